@@ -17,7 +17,7 @@ from multiprocessing import get_context
 from ndttt import Game, Position, solve
 from ndttt.rules import symmetries
 from ndttt.solving import prove, verify
-from ndttt.solving._board import board_of
+from ndttt.solving._bitboard import board_of
 
 PEER_CAP = 6
 SPEED_UPS = {"3,3,3": 10, "4,4,3": 300}

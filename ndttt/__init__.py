@@ -1,11 +1,29 @@
-"""Tic-tac-toe in any size and dimension: the helper package of the ndttt course."""
+"""Tic-tac-toe in any size and dimension: the helper package of the ndttt course.
 
-from ndttt import players
+The helper is `rules`, `counting`, `search` and `drawing`, best read in that order. The other
+subpackages are tools that are built on it, and each is loaded only when it is used.
+"""
+
+from typing import TYPE_CHECKING
+
 from ndttt._errors import BadInput, IllegalMove, TooLarge
 from ndttt._files import data_path
+from ndttt._lazy import load_when_used
 from ndttt.rules import Game, Position
 from ndttt.search import alphabeta, minimax
-from ndttt.solving import solve
+
+if TYPE_CHECKING:
+    from ndttt import players
+    from ndttt.solving import solve
+else:
+    __getattr__, __dir__ = load_when_used(
+        __name__,
+        {"ndttt.solving": ["solve"]},
+        subpackages=[
+            *("rules", "counting", "search", "drawing"),
+            *("auditing", "solving", "players", "contest", "coursework", "widgets", "cli"),
+        ],
+    )
 
 __all__ = [
     "BadInput",

@@ -1,4 +1,9 @@
-"""The errors that a user can cause. Each message names the cause and the mend, on one line."""
+"""The errors that a user can cause. Each message names the cause and the fix, on one line."""
+
+import operator
+from typing import Any
+
+from ndttt._formatting import amount, quoted
 
 
 class BadInput(ValueError):
@@ -27,3 +32,12 @@ class IllegalMove(BadInput):
 
 class TooLarge(BadInput):
     """The job is past a stated limit, and was refused."""
+
+
+def whole_number(value: Any, what: str, least: int, most: int = 10**18) -> int:
+    """`value` as an int within limits; `what` names it in the error."""
+    if isinstance(value, bool) or not hasattr(value, "__index__") or value < least:
+        raise BadInput(f"{what} must be a whole number, {least} or more, not {quoted(value)}")
+    if value > most:
+        raise TooLarge(f"{what} can be at most {most:,}, not {amount(value)}; give a smaller one")
+    return operator.index(value)

@@ -4,7 +4,7 @@ import pytest
 
 from ndttt import BadInput, TooLarge
 from ndttt._files import parse_json, read_text, write_whole
-from ndttt._words import amount, digits, quoted
+from ndttt._formatting import amount, digits, quoted
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from ndttt import Game, Position, data_path, solve
 from ndttt._files import write_whole
 from ndttt._progress import progress_bar
 from ndttt.solving import prove, verify
-from ndttt.solving._board import board_of
+from ndttt.solving._bitboard import board_of
 
 RECTANGLES = [f"{m},{n},{k}" for k in range(3, 7) for m in range(3, 10) for n in range(m, 10)]
 GOMOKU = [f"15,15,{k}" for k in range(3, 10)]

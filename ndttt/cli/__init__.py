@@ -1,4 +1,7 @@
-"""The `ndttt` command. Each subcommand is a file here, loaded only when it is asked for."""
+"""The `ndttt` command. A subcommand's file is loaded only when that subcommand is asked for.
+
+A command NAME has two functions there: `configure_NAME` adds its options, and `run_NAME` runs it.
+"""
 
 import argparse
 import importlib
@@ -7,28 +10,28 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from ndttt._errors import BadInput
-from ndttt.cli._streams import drop_output, prepare_streams
+from ndttt.cli._console import drop_output, prepare_streams
 
 __all__ = ["main"]
 
 _COMMANDS = {
-    "lab": "copy the course to a folder and open it in JupyterLab",
-    "play": "play a game in the terminal or the browser",
-    "lines": "count or list a board's winning lines",
-    "table": "make a table of line counts",
-    "audit": "check somebody's table of line counts",
-    "census": "count a small board's positions and games",
-    "solve": "find who wins with best play",
-    "verify": "check a proof",
-    "bot": "make one contest move, from stdin to stdout",
-    "tournament": "play bots against each other",
-    "check": "check a student's code",
-    "grade": "check a class's code and write a gradebook",
-    "worksheet": "make an alpha-beta worksheet for each student, with a key",
+    "lab": ("_lab", "copy the course to a folder and open it in JupyterLab"),
+    "play": ("_play", "play a game in the terminal or the browser"),
+    "lines": ("_counting", "count or list a board's winning lines"),
+    "table": ("_counting", "make a table of line counts"),
+    "audit": ("_counting", "check somebody's table of line counts"),
+    "census": ("_counting", "count a small board's positions and games"),
+    "solve": ("_solving", "find who wins with best play"),
+    "verify": ("_solving", "check a proof"),
+    "bot": ("_contest", "make one contest move, from stdin to stdout"),
+    "tournament": ("_contest", "play bots against each other"),
+    "check": ("_coursework", "check a student's code"),
+    "grade": ("_coursework", "check a class's code and write a gradebook"),
+    "worksheet": ("_coursework", "make an alpha-beta worksheet for each student, with a key"),
 }
 
 
-class _Parser(argparse.ArgumentParser):
+class _ArgumentParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise BadInput(f"{message}; see `{self.prog} --help`")
 
@@ -61,17 +64,17 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(words: list[str]) -> int:
-    parser = _Parser(prog="ndttt", description="Tic-tac-toe in any size and dimension.")
+    parser = _ArgumentParser(prog="ndttt", description="Tic-tac-toe in any size and dimension.")
     commands = parser.add_subparsers(metavar="COMMAND")
-    for name, summary in _COMMANDS.items():
+    for name, (file, summary) in _COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
         if words[:1] == [name]:
-            module = importlib.import_module(f"{__name__}._{name}")
-            module.configure(command)
+            module = importlib.import_module(f"{__name__}.{file}")
+            getattr(module, f"configure_{name}")(command)
             if command.get_default("passed_on") is not None and "--" in words:
                 command.set_defaults(passed_on=words[words.index("--") + 1 :])
                 words = words[: words.index("--")]
-            return int(module.run(command.parse_intermixed_args(words[1:])))
+            return int(getattr(module, f"run_{name}")(command.parse_intermixed_args(words[1:])))
     parser.add_argument("--version", action="store_true", help="show the version and exit")
     if parser.parse_args(words).version:
         from importlib.metadata import version

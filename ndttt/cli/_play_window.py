@@ -15,7 +15,7 @@ from traitlets import default
 from traitlets.config import Config
 from voila.app import Voila
 
-from ndttt.players._match import Match
+from ndttt.players import Match
 
 # The page follows the system's light or dark setting.
 _STYLE = """<style>

@@ -1,33 +1,34 @@
 """The n^d contest: its protocol, a referee, and tournaments."""
 
-import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from ndttt._lazy import load_when_used
+from ndttt.contest._protocol import answer_request as answer_request, run_bot
+from ndttt.contest._record import FORFEITS as FORFEITS, Record, as_json as as_json
+
+# The names that are imported with `as` are for the commands. Only those in `__all__` are public.
 if TYPE_CHECKING:
-    from ndttt.contest._protocol import run_bot
-    from ndttt.contest._record import Record
-    from ndttt.contest._referee import play_game
-    from ndttt.contest._results import Results
+    from ndttt.contest._referee import as_game as as_game, play_game
+    from ndttt.contest._results import (
+        Results,
+        disqualify_in_file as disqualify_in_file,
+        find_flags as find_flags,
+        standing_rows as standing_rows,
+    )
     from ndttt.contest._tournament import CONTEST_GAMES, tournament
+else:  # a bot starts once for every move, so it must not pay for loading the referee
+    __getattr__, __dir__ = load_when_used(
+        __name__,
+        {
+            "ndttt.contest._referee": ["as_game", "play_game"],
+            "ndttt.contest._results": [
+                "Results",
+                "disqualify_in_file",
+                "find_flags",
+                "standing_rows",
+            ],
+            "ndttt.contest._tournament": ["CONTEST_GAMES", "tournament"],
+        },
+    )
 
 __all__ = ["CONTEST_GAMES", "Record", "Results", "play_game", "run_bot", "tournament"]
-
-# A bot starts once a move, so it must not pay for loading the referee.
-_HOMES = {
-    "CONTEST_GAMES": "_tournament",
-    "Record": "_record",
-    "Results": "_results",
-    "play_game": "_referee",
-    "run_bot": "_protocol",
-    "tournament": "_tournament",
-}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
-
-
-def __dir__() -> list[str]:
-    return __all__

@@ -1,25 +1,74 @@
-"""Who plays: a built-in player, a Python function, or a program."""
+"""Who plays: a built-in player, a Python function, or a program.
 
+A function also has to be sent to other processes, and recognised when a tournament resumes.
+"""
+
+import functools
 import hashlib
+import io
 import os
+import pickle
 import shlex
-from collections.abc import Iterable, Mapping, Sequence
+import threading
+import time
+import types
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ndttt import players
 from ndttt._errors import BadInput
-from ndttt._words import quoted
-from ndttt.contest._function import Function, Parcel, call, ingredients
+from ndttt._formatting import quoted
+from ndttt._guard import raise_in_thread
 from ndttt.contest._program import Program, split_command
 from ndttt.contest._protocol import read_answer, write_request
-from ndttt.contest._record import CRASH, Forfeit
+from ndttt.contest._record import CRASH, TIME_OUT, Forfeit
 from ndttt.rules import Position
+
+MAX_NAME = 60
+
+Function = Callable[[Position], Any]
+_CACHED = type(functools.cache(abs))
 
 Who = str | Function | Sequence[str | os.PathLike[str]]
 Entrants = Mapping[str, Who] | Iterable[str | Function]
-MAX_NAME = 60
+
+
+class PickledFunction:
+    """A function that reaches any executor's workers, even if only a notebook defines it.
+
+    Pickle sends a function's name, which means nothing to a newly started process. Cloudpickle
+    sends its code, and that of the helpers that it uses.
+    """
+
+    def __init__(self, name: str, function: Function) -> None:
+        self.name = name
+        self._function: Function | None = function
+        try:
+            self._packed = _pack(function)
+        except Exception as error:
+            raise BadInput(
+                f"entry {name} cannot be sent to other processes ({error}); play with jobs=1, "
+                "or keep open files, locks and widgets out of the function"
+            ) from None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_function": None}  # it stays packed while a scheduler passes it on
+
+    def opened(self) -> Function:
+        """The function, on whichever machine this is."""
+        if self._function is not None:
+            return self._function
+        try:
+            function: Function = pickle.loads(self._packed)  # noqa: S301 (only ever our own bytes)
+        except Exception as error:
+            raise BadInput(
+                f"entry {self.name} cannot be loaded by a worker ({error}); "
+                "give every worker the same Python and the same modules"
+            ) from None
+        self._function = function
+        return function
 
 
 @dataclass(frozen=True)
@@ -27,16 +76,16 @@ class Entry:
     """A name, and what moves for it: a built-in player's name, a program or a function."""
 
     name: str
-    mover: str | Program | Function | Parcel
+    mover: str | Program | Function | PickledFunction
 
     def answer(self, position: Position, timeout: float, seed: int) -> Any:
         """The entry's move, which may be nonsense; or `Forfeit` or `IllegalMove`."""
         if isinstance(self.mover, Program):
             return read_answer(position, self.mover.ask(write_request(position), timeout))
-        if isinstance(self.mover, Parcel):
-            return call(self.mover.opened(), position, timeout)
+        if isinstance(self.mover, PickledFunction):
+            return _call_in_time(self.mover.opened(), position, timeout)
         if not isinstance(self.mover, str):
-            return call(self.mover, position, timeout)
+            return _call_in_time(self.mover, position, timeout)
         try:  # built-in players count nodes, not seconds, so they need no clock
             return players.get(self.mover, seed=seed)(position)
         except BadInput as error:
@@ -48,7 +97,7 @@ class Entry:
             return f"player {self.mover}"
         if isinstance(self.mover, Program):
             return f"command {shlex.join(self.mover.words)} #{_digest(self.mover.source())}"
-        return f"function #{_digest(' '.join(ingredients(self.mover)).encode())}"
+        return f"function #{_digest(' '.join(_fingerprint(self.mover)).encode())}"
 
 
 def _digest(content: bytes) -> str:
@@ -107,7 +156,7 @@ def _words(name: str, command: Any) -> tuple[str, ...]:
             f"entry {name} is {quoted(command)}; give a player's name, a function or a command"
         ) from None
     except ValueError as error:
-        raise BadInput(f"entry {name}: {str(error).lower()}; mend the command's quotes") from None
+        raise BadInput(f"entry {name}: {str(error).lower()}; fix the command's quotes") from None
     if not found:
         raise BadInput(f"entry {name} has no command; write one after the =")
     return found
@@ -120,3 +169,107 @@ def checked_name(name: object) -> str:
     if not name.strip().isprintable():
         raise BadInput(f"the name {quoted(name)} has an invisible character; type it again")
     return name.strip()
+
+
+def _call_in_time(function: Function, position: Position, timeout: float) -> Any:
+    """What the function returns. It runs in a thread, so that it can be left behind if it hangs."""
+    outcome: list[tuple[Any, BaseException | None]] = []
+
+    def think() -> None:
+        try:
+            outcome.append((function(position), None))
+        except BaseException as error:  # `sys.exit()` too is the entry's crash, not ours
+            outcome.append((None, error))
+
+    thread = threading.Thread(target=think, daemon=True)
+    deadline = time.monotonic() + timeout
+    thread.start()
+    try:
+        while thread.is_alive():
+            if time.monotonic() > deadline:
+                raise Forfeit(TIME_OUT, f"no move in {timeout:g} s")
+            thread.join(min(timeout, 0.1))  # in slices, or Windows would not notice Ctrl-C
+    finally:
+        if not outcome:
+            raise_in_thread(thread.ident, SystemExit)
+    answer, error = outcome[0]
+    if error is not None:
+        raise Forfeit(CRASH, f"{type(error).__name__}: {error}".removesuffix(": "))
+    return answer
+
+
+def _pack(function: Function) -> bytes:
+    import cloudpickle
+
+    class Packer(cloudpickle.Pickler):  # type: ignore[misc]
+        def reducer_override(self, thing: Any) -> Any:
+            # Cloudpickle alone would send a notebook's `@cache` function by its name.
+            if isinstance(thing, _CACHED) and thing.__module__ == "__main__":
+                return _cached, (thing.__wrapped__, *thing.cache_parameters().values())
+            return super().reducer_override(thing)
+
+    packed = io.BytesIO()
+    Packer(packed).dump(function)
+    return packed.getvalue()
+
+
+def _cached(function: Function, maxsize: int | None, typed: bool) -> Function:
+    return functools.lru_cache(maxsize, typed)(function)
+
+
+def _fingerprint(thing: Any, seen: set[int] | None = None) -> Iterator[str]:
+    """What decides a function's answers, as far as can be told: it changes when the code is edited.
+
+    That is its code, and the functions, numbers and strings that it names. Lists and dictionaries
+    are left out, as they may be a memory that fills during play.
+    """
+    seen = set() if seen is None else seen
+    if isinstance(thing, int | float | str | bytes | None):
+        yield hex(thing) if isinstance(thing, int) else repr(thing)
+    elif isinstance(thing, frozenset):
+        yield from sorted(word for part in thing for word in _fingerprint(part, seen))
+    else:
+        for part in _parts(thing, seen):
+            yield from _fingerprint(part, seen)
+
+
+def _parts(thing: Any, seen: set[int]) -> tuple[Any, ...]:
+    if isinstance(thing, tuple):
+        return thing
+    if isinstance(thing, types.CodeType):
+        return thing.co_code, thing.co_consts, thing.co_names
+    if not callable(thing) or id(thing) in seen:
+        return ()
+    seen.add(id(thing))
+    if isinstance(thing, functools.partial):
+        return thing.func, thing.args, *thing.keywords.items()
+    if isinstance(thing, types.MethodType):
+        return thing.__func__, *getattr(thing.__self__, "__dict__", {}).items()
+    if isinstance(thing, _CACHED):
+        return (thing.__wrapped__,)
+    if isinstance(thing, types.FunctionType):
+        return _function_parts(thing)
+    if isinstance(thing, type | types.BuiltinFunctionType):
+        return (thing.__qualname__,)
+    return type(thing).__qualname__, thing.__call__
+
+
+def _function_parts(function: types.FunctionType) -> tuple[Any, ...]:
+    named = [function.__globals__.get(name) for name in _names(function.__code__)]
+    own = [
+        part
+        for part in named  # a library's functions are not followed
+        if not callable(part) or getattr(part, "__module__", None) == function.__module__
+    ]
+    enclosed = [
+        cell.cell_contents for cell in function.__closure__ or () if cell != types.CellType()
+    ]
+    defaults = function.__defaults__, *(function.__kwdefaults__ or {}).items()
+    return function.__code__, *own, *enclosed, *defaults
+
+
+def _names(code: types.CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            yield from _names(constant)

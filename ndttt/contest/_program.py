@@ -16,8 +16,8 @@ from typing import IO, Any
 
 from ndttt._errors import BadInput
 from ndttt._files import decode
+from ndttt._formatting import quoted
 from ndttt._processes import running
-from ndttt._words import quoted
 from ndttt.contest._record import CRASH, FLOOD, TIME_OUT, Forfeit
 
 MAX_STDOUT, MAX_STDERR = 2**16, 2**24  # bytes for one move

@@ -8,8 +8,8 @@ from typing import IO, Any
 from ndttt import players
 from ndttt._errors import BadInput, IllegalMove, TooLarge
 from ndttt._files import decode
-from ndttt._words import quoted
-from ndttt.players._player import Strategy
+from ndttt._formatting import quoted
+from ndttt.players import Strategy
 from ndttt.rules import Cell, Game, Position, format_moves, parse_moves
 
 MAX_BYTES = 5_000_000
@@ -77,7 +77,7 @@ def _read_two_lines(stream: IO[Any]) -> str:
     return decode(content)
 
 
-def answer(player: str | Strategy, *, seed: int = 0) -> None:
+def answer_request(player: str | Strategy, *, seed: int = 0) -> None:
     """Read a request from stdin and print the move. Whatever the player prints goes to stderr."""
     chosen = players.get(player, seed=seed)
     if chosen == players.get("human"):
@@ -94,7 +94,7 @@ def run_bot(player: str | Strategy, *, seed: int = 0) -> None:
     Bad input or an illegal move ends the program with status 2 and one line on stderr.
     """
     try:
-        answer(player, seed=seed)
+        answer_request(player, seed=seed)
     except BadInput as error:
         print(f"ndttt: {error}", file=sys.stderr)
         raise SystemExit(2) from None

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from ndttt._formatting import escape
 from ndttt.rules import Cell, Game, Position, format_moves
 
 LINE, DRAW = "line", "draw"
@@ -60,8 +61,6 @@ class Record:
         return f"{self.game}, {self.x} as X against {self.o} as O: {verdict}{forfeit}"
 
     def _repr_html_(self) -> str:
-        from ndttt.drawing._picture import escape
-
         return f"<p>{escape(self)}</p>{self.position._repr_html_()}"
 
 

@@ -4,14 +4,12 @@ from dataclasses import replace
 from numbers import Real
 
 from ndttt._errors import BadInput, IllegalMove, TooLarge
-from ndttt._words import amount, quoted
-from ndttt.contest._entries import Entry, Who, make_entry
-from ndttt.contest._function import Parcel
+from ndttt._formatting import amount, quoted
+from ndttt.contest._entries import Entry, PickledFunction, Who, make_entry
 from ndttt.contest._program import Program
 from ndttt.contest._protocol import write_request
 from ndttt.contest._record import DRAW, INVALID, LINE, Forfeit, Record
-from ndttt.rules import Cell, Game, Position
-from ndttt.rules._game import game_of
+from ndttt.rules import Cell, Game, Position, game_of
 
 MAX_CELLS = 50_000
 
@@ -71,7 +69,7 @@ def check_starts(entry: Entry) -> None:
     """Refuse a program that cannot be started, or a function that cannot be loaded, here."""
     if isinstance(entry.mover, Program):
         entry.mover.check()
-    elif isinstance(entry.mover, Parcel):
+    elif isinstance(entry.mover, PickledFunction):
         entry.mover.opened()
 
 

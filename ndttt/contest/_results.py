@@ -1,23 +1,25 @@
-"""A tournament's results, as tables and pictures."""
+"""A tournament's results: the points, the ranks, the flagged entries, and tables of them all."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
 
 from ndttt._errors import BadInput
 from ndttt._files import PathLike, read_text
-from ndttt._words import counted
-from ndttt.contest import _scoring
-from ndttt.contest._format import MAX_BYTES, Contents, parse
-from ndttt.contest._plan import Plan
-from ndttt.contest._record import FORFEITS, Record, as_json, fixture_of
+from ndttt._formatting import counted
+from ndttt.contest._record import FORFEITS, Fixture, Record, as_json, fixture_of
 from ndttt.contest._referee import as_game
-from ndttt.rules import Game
+from ndttt.contest._results_file import MAX_BYTES, Contents, Plan, open_results, parse_results
+from ndttt.rules import Cell, Game, format_moves
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from pandas import DataFrame
+
+WIN, TIE, DISQUALIFIED = 3, 1, -1
+Row = dict[str, Any]
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,7 +33,7 @@ class Results:
     @classmethod
     def load(cls, path: PathLike) -> "Results":
         """The results in a file, even one that a tournament is still writing."""
-        return results_of(parse(read_text(path, limit=MAX_BYTES), path))
+        return results_of(parse_results(read_text(path, limit=MAX_BYTES), path))
 
     @property
     def unplayed(self) -> int:
@@ -61,14 +63,14 @@ class Results:
     def cross_table(self) -> "DataFrame":
         """The points that each row's entry took from each column's, over all boards."""
         totals: Counter[tuple[str, str]] = Counter()
-        for (_, entry, opponent), points in _scoring.points(self.records).items():
+        for (_, entry, opponent), points in pair_points(self.records).items():
             totals[entry, opponent] += points
         return self._points_table(totals, self._ranked(), "against")
 
     def by_board(self) -> "DataFrame":
         """The points that each row's entry scored on each column's board."""
         totals: Counter[tuple[str, str]] = Counter()
-        for (game, entry, _), points in _scoring.points(self.records).items():
+        for (game, entry, _), points in pair_points(self.records).items():
             totals[entry, str(game)] += points
         return self._points_table(totals, list(map(str, self._plan.games)), "board")
 
@@ -92,7 +94,7 @@ class Results:
 
     def flags(self) -> "DataFrame":
         """A row for each list of moves to which an entry gave different `answers`."""
-        return _frame(_scoring.flags(self.records), ["name", "game", "moves", "answers"])
+        return _frame(find_flags(self.records), ["name", "game", "moves", "answers"])
 
     def heat_map(self, *, title: str = "Points on each board") -> "Axes":
         """Draw `by_board()` with matplotlib."""
@@ -100,7 +102,7 @@ class Results:
 
         table = self.by_board()
         rows, columns = table.shape
-        most = 2 * _scoring.WIN * max(rows - 1, 1)
+        most = 2 * WIN * max(rows - 1, 1)
         size = max(7, 3 + 0.48 * columns), 1.6 + 0.42 * rows
         axes = plt.figure(figsize=size, layout="constrained").add_subplot()
         image = axes.imshow(table.astype(float), cmap="Blues", vmin=0, vmax=most, aspect="auto")
@@ -143,12 +145,100 @@ def results_of(contents: Contents) -> Results:
     return Results(records, contents.disqualified, contents.plan)
 
 
-def standing_rows(results: Results) -> list[_scoring.Row]:
+def disqualify_in_file(path: PathLike, names: Iterable[str]) -> Results:
+    """Add disqualifications to a results file, and give the results as they then stand."""
+    plan = Results.load(path)._plan
+    with open_results(path, plan) as stored:
+        stored.disqualify(plan.known(names))
+    return results_of(stored.contents)
+
+
+def standing_rows(results: Results) -> list[Row]:
     """The standings, without loading pandas."""
-    return _scoring.standings(results._plan.entries, results.records, results.disqualified)
+    return rank_entries(results._plan.entries, results.records, results.disqualified)
 
 
-def _frame(rows: list[_scoring.Row], columns: Iterable[str]) -> "DataFrame":
+def _frame(rows: list[Row], columns: Iterable[str]) -> "DataFrame":
     import pandas as pd
 
     return pd.DataFrame(rows, columns=list(columns))
+
+
+def pair_points(records: Iterable[Record]) -> Counter[Fixture]:
+    """Points by (board, entry, opponent). A pair of games scores when both have been played."""
+    played = {fixture_of(record): record for record in records}
+    scored: Counter[Fixture] = Counter()
+    for (game, entry, opponent), record in played.items():
+        if reverse := played.get((game, opponent, entry)):
+            wins = Counter([record.won_by, reverse.won_by])
+            tied = wins[entry] == wins[opponent]
+            scored[game, entry, opponent] = TIE if tied else WIN * wins[entry]
+    return scored
+
+
+def rank_entries(
+    names: Iterable[str], records: Sequence[Record], disqualified: frozenset[str]
+) -> list[Row]:
+    """A row for each entry: most points first, then fewest games lost. Equals go by name."""
+    columns = "rank", "points", "won", "drawn", "lost", "forfeited"
+    flagged = {flag["name"] for flag in find_flags(records)}
+    table: dict[str, Row] = {
+        name: {"name": name, **dict.fromkeys(columns, 0), "flagged": name in flagged}
+        for name in names
+    }
+    for (_, name, _), scored in pair_points(records).items():
+        table[name]["points"] += scored
+    for name in disqualified:
+        table[name]["points"] = DISQUALIFIED
+    for record in records:
+        if record.won_by and record.lost_by:
+            table[record.won_by]["won"] += 1
+            table[record.lost_by]["lost"] += 1
+            table[record.lost_by]["forfeited"] += record.reason in FORFEITS
+        else:
+            table[record.x]["drawn"] += 1
+            table[record.o]["drawn"] += 1
+    rows = sorted(table.values(), key=lambda row: (_merit(row), row["name"]))
+    merits = [_merit(row) for row in rows]
+    return [{**row, "rank": merits.index(_merit(row)) + 1} for row in rows]
+
+
+def _merit(row: Row) -> tuple[int, int]:
+    return -row["points"], row["lost"]
+
+
+def find_flags(records: Iterable[Record]) -> list[Row]:
+    """Each list of moves that one entry answered in two ways, in any of its games."""
+    sides: defaultdict[tuple[str, Game, int], list[Record]] = defaultdict(list)
+    for record in records:
+        sides[record.x, record.game, 0].append(record)
+        sides[record.o, record.game, 1].append(record)
+    return [
+        {
+            "name": name,
+            "game": str(game),
+            "moves": format_moves(moves),
+            "answers": format_moves(sorted(answers)),
+        }
+        for (name, game, side), games in sides.items()
+        for moves, answers in _forks(games, side).items()
+    ]
+
+
+def _forks(games: Sequence[Record], side: int) -> dict[tuple[Cell, ...], set[Cell]]:
+    """Where games of one entry on one side part company, at a move of that entry's own."""
+    forks: defaultdict[tuple[Cell, ...], set[Cell]] = defaultdict(set)
+    ordered = sorted(_histories(games, side))  # every fork now lies between two neighbours
+    for one, other in pairwise(ordered):
+        ply = next((i for i, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), None)
+        if ply is not None and ply % 2 == side:
+            forks[one[:ply]] |= {one[ply], other[ply]}
+    return forks
+
+
+def _histories(games: Sequence[Record], side: int) -> Iterator[tuple[Cell, ...]]:
+    for record in games:
+        yield record.moves
+        for ply, cell in record.other_answers:
+            if ply % 2 == side:
+                yield (*record.moves[:ply], cell)

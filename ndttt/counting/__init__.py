@@ -1,14 +1,54 @@
-"""Counting lines, positions and games, and checking other people's counts.
+"""Counting lines, positions and games, exactly.
 
-Importing this loads none of NumPy, pandas and SymPy: each function loads what it needs.
+Importing this loads none of NumPy, pandas and SymPy: each function loads what it needs. The
+auditor's four names can be imported from here as well as from `ndttt.auditing`.
 """
 
-from ndttt.counting._audit import Audit, audit
+from typing import TYPE_CHECKING
+
+from ndttt._lazy import load_when_used
 from ndttt.counting._census import Census, census
 from ndttt.counting._export import export, format_table
-from ndttt.counting._formula_audit import FormulaAudit, audit_formula
 from ndttt.counting._formulas import closed_form, facet_count, facet_sum, pairing_threshold
 from ndttt.counting._tables import cell_table, facet_table, line_table, mnk_table, pairing_table
+
+# isort: split
+# These are for the auditor and the commands. Only the names in `__all__` are public.
+from ndttt.counting._census import CENSUS_COLUMNS as CENSUS_COLUMNS
+from ndttt.counting._export import (
+    JSON_FORMAT as JSON_FORMAT,
+    JSON_VERSION as JSON_VERSION,
+    SPREADSHEET_DIGITS as SPREADSHEET_DIGITS,
+    TABLE_FORMATS as TABLE_FORMATS,
+    as_text as as_text,
+    format_name as format_name,
+    markdown as markdown,
+    rows_of as rows_of,
+)
+from ndttt.counting._formulas import digits_at_most as digits_at_most, facet_lines as facet_lines
+from ndttt.counting._tables import (
+    MAX_COUNT_DIGITS as MAX_COUNT_DIGITS,
+    MAX_TABLE_CELLS as MAX_TABLE_CELLS,
+    class_size as class_size,
+    limit_cells as limit_cells,
+    limit_digits as limit_digits,
+)
+
+if TYPE_CHECKING:
+    from ndttt.auditing import Audit, FormulaAudit, audit, audit_formula
+    from ndttt.counting._induction import (
+        SYMBOLS as SYMBOLS,
+        Step as Step,
+        prove_by_induction as prove_by_induction,
+    )
+else:
+    __getattr__, __dir__ = load_when_used(
+        __name__,
+        {
+            "ndttt.auditing": ["Audit", "FormulaAudit", "audit", "audit_formula"],
+            "ndttt.counting._induction": ["SYMBOLS", "Step", "prove_by_induction"],
+        },
+    )
 
 __all__ = [
     "Audit",

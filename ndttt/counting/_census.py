@@ -5,18 +5,26 @@ from dataclasses import astuple, dataclass
 from typing import TYPE_CHECKING, Any
 
 from ndttt._errors import TooLarge
+from ndttt._formatting import amount
 from ndttt._progress import progress_bar
-from ndttt._words import amount
 from ndttt.counting._tables import frame
-from ndttt.rules import Game
-from ndttt.rules._game import game_of
+from ndttt.rules import Game, game_of
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from ndttt.counting._plies import Ply
+    from ndttt.counting._census_arrays import Ply
 
 MAX_CELLS = 16
+
+CENSUS_COLUMNS = [
+    "ply",
+    "positions",
+    "position classes",
+    "terminal",
+    "terminal classes",
+    "games ending",
+]
 
 
 @dataclass(frozen=True)
@@ -51,7 +59,7 @@ class Census(Tally):
 
     def table(self) -> "DataFrame":
         """The counts with a row for each ply."""
-        return frame(self._rows(), COLUMNS, keys=1)
+        return frame(self._rows(), CENSUS_COLUMNS, keys=1)
 
     def _rows(self) -> list[list[int]]:
         both = zip(self.by_ply, self.by_ply_up_to_symmetry, strict=True)
@@ -72,9 +80,6 @@ class Census(Tally):
         )
 
 
-COLUMNS = ["ply", "positions", "position classes", "terminal", "terminal classes", "games ending"]
-
-
 def _row(plain: Tally, classes: Tally) -> list[int]:
     return [plain.positions, classes.positions, plain.terminal, classes.terminal, plain.games]
 
@@ -91,7 +96,7 @@ def census(game: Game | str, *, progress: bool = True) -> Census:
             f"{game} has {amount(game.cell_count)} cells, and a census takes at most {MAX_CELLS}; "
             "try 4^2 or 3,5,3, or count its lines instead"
         )
-    from ndttt.counting._plies import plies
+    from ndttt.counting._census_arrays import plies
 
     plain, classes, games = [], [], []
     merged = 0

@@ -5,19 +5,20 @@ import io
 import json
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ndttt._errors import BadInput
+from ndttt._errors import BadInput, TooLarge
 from ndttt._files import PathLike, write_whole
-from ndttt._words import digits, quoted
+from ndttt._formatting import digits, quoted
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 Rows = Sequence[Sequence[Any]]
 
-FORMATS = ("csv", "md", "tex", "json", "xlsx")
+TABLE_FORMATS = ("csv", "md", "tex", "json", "xlsx")
 JSON_FORMAT, JSON_VERSION = "ndttt-table", 1
 _SPELLINGS = {"markdown": "md", "latex": "tex", "excel": "xlsx"}
 _LABELS = {"n", "d", "m", "k", "ply", "threshold"}  # numbers in JSON; every count is a string
@@ -33,13 +34,15 @@ _LATEX = {c: "\\" + c for c in "&%$#_{}"} | {
     "*": "{*}",
 }
 
+_MAX_COLUMNS = 16_384
+
+SPREADSHEET_DIGITS = 15
+
 
 def export(table: "DataFrame", path: PathLike, *, format: str | None = None) -> Path:
     """Write a table to a file. The format is csv, md, tex, json or xlsx: by default, its suffix."""
     chosen = format_name(format or Path(path).suffix)
     if chosen == "xlsx":
-        from ndttt.counting._workbook import write_workbook
-
         return write_whole(path, write_workbook(rows_of(table)))
     return write_whole(path, format_table(table, chosen))
 
@@ -55,9 +58,9 @@ def format_table(table: "DataFrame", format: str = "md") -> str:
 def format_name(given: str) -> str:
     """One of `FORMATS`, from a name or a suffix."""
     name = str(given).lower().removeprefix(".")
-    if _SPELLINGS.get(name, name) not in FORMATS:
+    if _SPELLINGS.get(name, name) not in TABLE_FORMATS:
         problem = f"{quoted(given)} is not a format" if name else "the file's name has no suffix"
-        raise BadInput(f"{problem}; choose from {', '.join(FORMATS)}")
+        raise BadInput(f"{problem}; choose from {', '.join(TABLE_FORMATS)}")
     return _SPELLINGS.get(name, name)
 
 
@@ -148,3 +151,33 @@ def _json_value(name: str, value: Any) -> Any:
         return value
     is_label = name in _LABELS and isinstance(value, int) and abs(value) < 2**53
     return value if is_label else as_text(value)
+
+
+def write_workbook(rows: Sequence[Sequence[Any]]) -> bytes:
+    """One sheet. A number that a spreadsheet would round is stored as text."""
+    import openpyxl
+    from openpyxl.styles import Alignment, Font
+    from openpyxl.utils import get_column_letter
+
+    if len(rows[0]) > _MAX_COLUMNS:
+        raise TooLarge(f"a sheet has at most {_MAX_COLUMNS:,} columns; use csv, or fewer columns")
+    book = openpyxl.Workbook()
+    sheet = book.worksheets[0]
+    sheet.title, sheet.freeze_panes = "table", "B2"
+    right, bold = Alignment(horizontal="right"), Font(bold=True)
+    for across, column in enumerate(zip(*rows, strict=True), 1):
+        texts = ["".join(filter(str.isprintable, as_text(value))) for value in column]
+        width = min(max(6, *map(len, texts)) + 2, 80)
+        sheet.column_dimensions[get_column_letter(across)].width = width
+        for down, (value, text) in enumerate(zip(column, texts, strict=True), 1):
+            cell = sheet.cell(down, across)
+            if type(value) in (int, float, Decimal) and len(text) <= SPREADSHEET_DIGITS:
+                cell.value = value
+                cell.number_format = "0" if isinstance(value, int) else "General"
+            elif text:
+                cell.value = text
+                cell.data_type, cell.number_format, cell.alignment = "s", "@", right
+        sheet.cell(1, across).font = bold
+    out = io.BytesIO()
+    book.save(out)
+    return out.getvalue()

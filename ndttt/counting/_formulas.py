@@ -2,7 +2,8 @@
 
 from math import comb, log10
 
-from ndttt.rules._game import MAX_DIMENSIONS, whole_number
+from ndttt._errors import whole_number
+from ndttt.rules import MAX_DIMENSIONS
 
 
 def closed_form(n: int, d: int) -> int:

@@ -9,42 +9,55 @@ and any formula that obeys both is right. A sum is shown to obey them term by te
 """
 
 from collections.abc import Iterator
-from fractions import Fraction
+from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
 import sympy
 
-from ndttt.counting._evaluation import ARITHMETIC, calculate
-from ndttt.counting._expression import Tree
-
 Identity = tuple[str, Any, Any]  # what it claims, and its two sides
 
 n, d, i = sympy.symbols("n d i", integer=True, positive=True)
+SYMBOLS = {"n": n, "d": d}
 
-_SYMBOLIC = {**ARITHMETIC, "^": sympy.Pow, "!": sympy.factorial, "C": sympy.binomial}
 _LARGEST_CONSTANT = 24  # past these, simplifying could take minutes
 _MOST_OPERATIONS = 60
 
 
-def symbolic(tree: Tree) -> Any:
-    """A tree as a SymPy expression."""
-    if isinstance(tree, Fraction):
-        return sympy.Rational(tree.numerator, tree.denominator)
-    if isinstance(tree, str):
-        return {"n": n, "d": d}.get(tree, sympy.Symbol(tree, integer=True))
-    operands = [symbolic(operand) for operand in tree[1:]]
-    if tree[0] == "sum":
-        return sympy.Sum(operands[0], tuple(operands[1:]))
-    if all(operand.is_Rational for operand in operands):  # SymPy would work out 9^9^9 in full
-        return symbolic(calculate(tree[0], *(Fraction(x.p, x.q) for x in operands)))
-    result = _SYMBOLIC[tree[0]](*operands)
-    if result.has(sympy.zoo, sympy.nan):  # SymPy's values for n/0 and 0/0
-        raise ArithmeticError
-    return result
+@dataclass(frozen=True)
+class Step:
+    """One identity of a proof, with SymPy's two sides. `holds` is None if SymPy cannot tell."""
+
+    claim: str
+    left: Any
+    right: Any
+    holds: bool | None
+    counterexample: dict[str, int] | None = None
+
+    def __str__(self) -> str:
+        at = ", ".join(f"{name}={value}" for name, value in (self.counterexample or {}).items())
+        verdicts = {True: "holds", None: "not settled", False: f"fails at {at}" if at else "fails"}
+        return f"{self.claim}: {verdicts[self.holds]}"
 
 
-def inductions(formula: Any) -> Iterator[list[Identity]]:
+def prove_by_induction(formula: Any) -> tuple[Step, ...]:
+    """The steps of the attempt at a proof that gets furthest. It is a proof if they all hold."""
+    best: tuple[Step, ...] = ()
+    for identities in _inductions(formula):
+        steps = tuple(_checked(*identity) for identity in identities)
+        if all(step.holds for step in steps):
+            return steps
+        best = max(best, steps, key=lambda tried: (len(tried), sum(bool(s.holds) for s in tried)))
+    return best
+
+
+def _checked(claim: str, left: Any, right: Any) -> Step:
+    if (values := counterexample(left, right)) is not None:
+        return Step(claim, left, right, False, values)
+    return Step(claim, left, right, is_identity(left, right) or None)
+
+
+def _inductions(formula: Any) -> Iterator[list[Identity]]:
     """Each set of identities that would prove the formula; none if its shape is not handled."""
     constants = [max(abs(number.p), number.q) for number in formula.atoms(sympy.Rational)]
     if max(constants, default=0) > _LARGEST_CONSTANT or formula.count_ops() > _MOST_OPERATIONS:

@@ -1,22 +1,28 @@
-"""Tables of line counts. Cells hold Python integers, as NumPy's would overflow from 3^28."""
+"""Tables of line counts, and the limits on their size, which an audit shares.
 
-from collections.abc import Iterable, Sequence
+Cells hold Python integers, as NumPy's would overflow from 3^28.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
-from itertools import islice, product
+from itertools import combinations_with_replacement, islice, product
+from math import comb, factorial, prod
 from typing import TYPE_CHECKING, Any
 
-from ndttt._errors import BadInput
-from ndttt._words import digits, quoted
-from ndttt.counting._cell_classes import class_count, class_examples, class_size
+from ndttt._errors import BadInput, TooLarge, whole_number
+from ndttt._formatting import amount, digits, quoted
 from ndttt.counting._formulas import closed_form, digits_at_most, facet_lines, pairing_threshold
-from ndttt.counting._limits import MAX_CELLS, limit_cells, limit_digits
-from ndttt.rules import Game
-from ndttt.rules._game import MAX_DIMENSIONS, MAX_SIDE, game_of, whole_number
+from ndttt.rules import MAX_DIMENSIONS, MAX_SIDE, Cell, Game, game_of
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 Values = int | Iterable[int]
+
+MAX_TABLE_CELLS = 100_000
+MAX_COUNT_DIGITS = 30_000  # a spreadsheet's cell holds 32,767 characters
+MAX_TABLE_DIGITS = 10_000_000
 
 
 def line_table(n: Values = range(3, 7), d: Values = range(2, 6)) -> "DataFrame":
@@ -121,8 +127,54 @@ def _cubes(n: Values, d: Values, *, columns: int) -> tuple[list[int], list[int]]
 def _values(given: Values, name: str, least: int, most: int = MAX_SIDE) -> list[int]:
     if isinstance(given, str):
         raise BadInput(f"{name} cannot be {quoted(given)}; give a number, a list or range(3, 7)")
-    values = list(islice(given, MAX_CELLS + 1)) if isinstance(given, Iterable) else [given]
+    values = list(islice(given, MAX_TABLE_CELLS + 1)) if isinstance(given, Iterable) else [given]
     limit_cells(len(values))
     if not values:
         raise BadInput(f"there is no value of {name}; give at least one, as in range(3, 7)")
     return list(dict.fromkeys(whole_number(value, name, least, most) for value in values))
+
+
+def class_count(game: Game) -> int:
+    """How many classes there are, without making them."""
+    return prod(comb((side - 1) // 2 + axes, axes) for side, axes in Counter(game.shape).items())
+
+
+def class_examples(game: Game) -> Iterator[Cell]:
+    """One cell of each class. A class is a depth from the edge for each axis, in any order."""
+    sides = Counter(game.shape)
+    choices = [combinations_with_replacement(range((s + 1) // 2), n) for s, n in sides.items()]
+    for depths in product(*choices):
+        unused = dict(zip(sides, map(iter, depths), strict=True))
+        yield tuple(next(unused[side]) for side in game.shape)
+
+
+def class_size(game: Game, cell: Cell) -> int:
+    """How many cells are like this one, itself included."""
+    depths = Counter((s, min(at, s - 1 - at)) for s, at in zip(game.shape, cell, strict=True))
+    orders = prod(map(factorial, Counter(game.shape).values()))
+    off_centre = sum(axes for (side, depth), axes in depths.items() if 2 * depth + 1 != side)
+    return orders // prod(map(factorial, depths.values())) << off_centre
+
+
+def limit_cells(cells: int, *, labels_too: bool = False) -> None:
+    """Refuse too many cells. With its labels and gaps, a table may be five times as large."""
+    if cells > MAX_TABLE_CELLS * (5 if labels_too else 1):
+        raise TooLarge(
+            f"the table is over the limit of {MAX_TABLE_CELLS:,} cells; split it into parts"
+        )
+
+
+def limit_digits(lengths: Iterable[int]) -> None:
+    """Refuse counts that would be too long, alone or together."""
+    total = 0
+    for length in lengths:
+        total += length
+        if length > MAX_COUNT_DIGITS:
+            raise TooLarge(
+                f"a count of about {amount(length)} digits is over a table's limit of "
+                f"{MAX_COUNT_DIGITS:,}; for one such board use `ndttt lines` or game.line_count"
+            )
+        if total > MAX_TABLE_DIGITS:
+            raise TooLarge(
+                f"the table is over the limit of {MAX_TABLE_DIGITS:,} digits; split it into parts"
+            )

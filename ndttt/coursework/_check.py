@@ -1,36 +1,36 @@
-"""`check` and `as_player`: what a student calls in a notebook."""
+"""`check` and `as_player`: what a student calls in a notebook.
+
+A check takes four steps. A file is read and run (`_loading`), the functions are matched with the
+assignment (`_introspection`), each is tried on every position (`_judging`), and what was found is
+reported (`_report`). A file takes those steps in a process of its own (`_isolation`).
+"""
 
 import os
 import sys
-import time
-from collections.abc import Callable, Mapping
-from types import ModuleType
+from collections.abc import Callable
 from typing import Any
 
 from ndttt._errors import BadInput
-from ndttt._words import quoted
+from ndttt._formatting import quoted
+from ndttt._guard import Guard
 from ndttt.coursework import _boards as truth
-from ndttt.coursework._code import (
+from ndttt.coursework._assignment import CS50, Case, describe
+from ndttt.coursework._calling import StudentFunction
+from ndttt.coursework._introspection import (
     Function,
     describe_error,
-    found_in,
     is_unanswered,
-    own_functions,
+    moving_task,
+    understand,
     where,
 )
-from ndttt.coursework._examination import SECONDS, Examination
-from ndttt.coursework._guard import Guard
 from ndttt.coursework._isolation import Limits, check_file
+from ndttt.coursework._judging import CHECK_SECONDS, judge_code
 from ndttt.coursework._report import Report
-from ndttt.coursework._results import Result
-from ndttt.coursework._subject import Subject
-from ndttt.coursework._tasks import CS50, NAMES, PLAIN, Case, Task, describe, interface
 from ndttt.rules import Cell, Position
 
-_ROLES = ", ".join(task.name for task in PLAIN)
 
-
-def check(*work: Any, seconds: float = SECONDS, **named: Function) -> Report:
+def check(*work: Any, seconds: float = CHECK_SECONDS, **named: Function) -> Report:
     """Try a student's functions on every 3x3 position, and explain the smallest failure.
 
     `check(successors, minimax)` knows each function by its name, and `check(minimax=mine)` names
@@ -43,72 +43,9 @@ def check(*work: Any, seconds: float = SECONDS, **named: Function) -> Report:
     if not work and not named:
         caller = sys._getframe(1)
         work = ({**caller.f_globals, **caller.f_locals},)
-    chosen = _by_role(work, named)
-    nearby = {name: f for g in chosen.values() for name, f in _neighbours(g).items()} | chosen
-    tasks = _interface(chosen, nearby)
-    names = [task.name for task in tasks if task.name in chosen]
-    if not names:
-        raise BadInput(f"there is nothing to check; define one of {_ROLES}, and run its cell")
-    examination = Examination(nearby, tasks, seconds, time.monotonic)
-    results = list(examination.results(names))
-    return Report(_with_causes(examination, results), "cs50" if tasks is CS50 else "plain")
-
-
-def _neighbours(function: Function) -> dict[str, Function]:
-    return found_in(own_functions(function)[0].__globals__)
-
-
-def _by_role(work: tuple[Any, ...], named: dict[str, Function]) -> dict[str, Function]:
-    chosen: dict[str, Function] = {}
-    given = list(named.items())
-    for item in work:
-        if isinstance(item, ModuleType | Mapping):
-            chosen |= found_in(vars(item) if isinstance(item, ModuleType) else item)
-        else:
-            given.append((getattr(item, "__name__", ""), item))
-    for name, function in given:
-        if not callable(function):
-            raise BadInput(
-                f"check needs a function, not {quoted(function)}; "
-                "write check(minimax), with no brackets after the name"
-            )
-        if not own_functions(function):
-            raise BadInput(f"this {name} comes from a library; run the cell that defines yours")
-        if name not in NAMES:
-            raise BadInput(
-                f"check does not know what {quoted(name)} is for; "
-                f"name its role, as in check(minimax=...), with one of {_ROLES}"
-            )
-        chosen[name] = function
-    return chosen
-
-
-def _interface(chosen: Mapping[str, Function], nearby: Mapping[str, Function]) -> tuple[Task, ...]:
-    """`utility`, `winner` and `minimax` could belong to either: go by the company they keep."""
-    used = [function.__name__ for function in own_functions(*chosen.values())]
-    for names in (chosen, used, nearby):
-        if set(names) & set(NAMES) - {"utility", "winner", "minimax", "player"}:
-            return interface(names)
-    return CS50 if set(chosen) & {"player", "winner"} == set(chosen) else PLAIN
-
-
-def _with_causes(examination: Examination, results: list[Result]) -> tuple[Result, ...]:
-    """Where a failure comes from a helper that was not asked about, report that helper too."""
-    names = [result.name for result in results]
-    failed = [result.name for result in results if result.failure]
-    helpers = [
-        helper.name
-        for task in examination.tasks
-        if task.name in failed
-        for helper in examination.helpers(task)
-        if helper.name not in names
-        and (not helper.searches or is_unanswered(examination.functions[helper.name]))
-    ]
-    causes = [result for result in examination.results(helpers) if result.status != "passed"]
-    if not causes:
-        return tuple(results)
-    retried = {result.name: result for result in examination.results(failed)}
-    return (*causes, *(retried.get(result.name, result) for result in results))
+    code = understand(work, named)
+    results = judge_code(code, seconds)
+    return Report(results, "cs50" if code.tasks is CS50 else "plain")
 
 
 def as_player(best_move: Function, *, name: str = "your code") -> Callable[[Position], Cell]:
@@ -118,9 +55,7 @@ def as_player(best_move: Function, *, name: str = "your code") -> Callable[[Posi
     """
     if not callable(best_move):
         raise BadInput(f"as_player needs a function, such as best_move, not {quoted(best_move)}")
-    own = own_functions(best_move)
-    nearby = _neighbours(best_move) if own else {}
-    task = _interface({"minimax": best_move}, nearby)[-1]
+    task = moving_task(best_move)
 
     def player(position: Position) -> Cell:
         if position.game != truth.GAME or position.is_over:
@@ -129,9 +64,9 @@ def as_player(best_move: Function, *, name: str = "your code") -> Callable[[Posi
             raise BadInput(f"{task.name} is not answered yet; write it, then run this cell again")
         case = Case(position.to_grid().replace("/", ""))
         with Guard() as guard:
-            subject = Subject(task, best_move, guard)
-            subject.pace = 1e-5  # nothing has been measured, so allow for slow code
-            reply = subject.ask(case)
+            student = StudentFunction(task, best_move, guard)
+            student.pace = 1e-5  # nothing has been measured, so allow for slow code
+            reply = student.ask(case)
         index = task.index(reply.value)
         if index in truth.moves(case.board):
             return truth.GAME.cell(index + 1)

@@ -2,20 +2,20 @@
 
 import traceback
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
+from types import CodeType
+from typing import NamedTuple
 
+from ndttt._guard import Stopped
 from ndttt.coursework import _boards as truth
-from ndttt.coursework._code import is_unanswered, own_functions
-from ndttt.coursework._guard import AskedForInput, Endless
-from ndttt.coursework._models import models, shallow_models
-from ndttt.coursework._steps import from_steps
-from ndttt.coursework._subject import Reply, Subject
-from ndttt.coursework._tasks import NARROW, Task, agrees_within, is_number, sign
-from ndttt.coursework._watching import Visit, hoard
+from ndttt.coursework._assignment import NARROW, Task, agrees_within, is_number, sign
+from ndttt.coursework._calling import Call, Recording, Reply, StudentFunction, stored_item_count
+from ndttt.coursework._introspection import AskedForInput, is_unanswered, own_functions
+from ndttt.coursework._mistakes import faulty_searches, shallow_searches
 
 _ERRORS = {
-    Endless: "endless-loop",
+    Stopped: "endless-loop",
     AskedForInput: "asks-for-input",
     SystemExit: "exits",
     MemoryError: "out-of-memory",
@@ -23,18 +23,18 @@ _ERRORS = {
 _FALLBACKS = {"value": "wrong-value", "window": "wrong-cut", "move": "wrong-move"}
 
 
-def diagnose(subject: Subject, reply: Reply, survey: list[Reply]) -> str:
+def diagnose(student: StudentFunction, reply: Reply, survey: list[Reply]) -> str:
     """The code of the first explanation that fits; `survey` is its replies on a fixed sample."""
-    task = subject.task
+    task = student.task
     if reply.left is not None:
         return "changes-board"
     if reply.error:
         return _from_error(task, reply, reply.error)
-    if any(f.__name__ == "winner" and is_unanswered(f) for f in own_functions(subject.function)):
+    if any(f.__name__ == "winner" and is_unanswered(f) for f in own_functions(student.function)):
         return "empty-helper"
     if task.kind in ("boards", "actions", "result", "turn", "start"):
         return _from_moves(task, reply)
-    guesses = _guesses(subject, reply, [other for other in survey if not other.error])
+    guesses = _guesses(student, reply, [other for other in survey if not other.error])
     return next(guesses, _FALLBACKS.get(task.kind, "wrong-answer"))
 
 
@@ -100,8 +100,8 @@ def _from_moves(task: Task, reply: Reply) -> str:
     return "changes-board" if piled_up else "illegal-move"
 
 
-def _guesses(subject: Subject, reply: Reply, survey: list[Reply]) -> Iterator[str]:
-    task, board, given = subject.task, reply.case.board, reply.value
+def _guesses(student: StudentFunction, reply: Reply, survey: list[Reply]) -> Iterator[str]:
+    task, board, given = student.task, reply.case.board, reply.value
     wrong = [other for other in [reply, *survey] if not other.right]
     is_telling = len(wrong) > 5 or truth.is_over(board)
     if is_telling and all(_has_blank_line(other.case.board) for other in wrong):
@@ -115,11 +115,11 @@ def _guesses(subject: Subject, reply: Reply, survey: list[Reply]) -> Iterator[st
         small = _up_to(5, wrong)
         watched = small[:1] + small[-3:] + _up_to(4, survey)[-8:] + _up_to(3, survey)[-8:]
         cases = dict.fromkeys(other.case for other in watched)
-        yield from from_steps({case.board: subject.record(case) for case in cases})
+        yield from from_steps({case.board: student.record(case) for case in cases})
     if wrong[1:] or reply.case.extra not in NARROW:
         evidence = survey if wrong[1:] else [reply, *survey]
-        is_shallow = task.searches and not subject.record(reply.case).nodes
-        suspects = chain(shallow_models() if is_shallow else (), models())
+        is_shallow = task.searches and not student.record(reply.case).nodes
+        suspects = chain(shallow_searches() if is_shallow else (), faulty_searches())
         yield from (model.mistake for model in suspects if model.explains(task, evidence))
     if task.kind == "over" and not truth.is_over(board):
         yield "ends-early"
@@ -128,7 +128,7 @@ def _guesses(subject: Subject, reply: Reply, survey: list[Reply]) -> Iterator[st
     if given is None and task.kind != "winner":
         yield "no-return"
     if task.searches:
-        yield from _from_watching(subject, reply)
+        yield from _from_watching(student, reply)
 
 
 def _up_to(free: int, replies: list[Reply]) -> list[Reply]:
@@ -203,12 +203,12 @@ def _has_right_sign(reply: Reply) -> bool:
     return is_number(given) and sign(given) == truth.value(reply.case.board)
 
 
-def _from_watching(subject: Subject, reply: Reply) -> Iterator[str]:
-    task, board = subject.task, reply.case.board
-    recording = subject.record(reply.case)
+def _from_watching(student: StudentFunction, reply: Reply) -> Iterator[str]:
+    task, board = student.task, reply.case.board
+    recording = student.record(reply.case)
     nodes = [visit for visit in recording.nodes if visit.board and not truth.is_over(visit.board)]
     has_window = task.kind == "window" or any(visit.bounds[1:] for visit in recording.nodes)
-    if subject.is_right_afresh(reply.case):
+    if student.is_right_afresh(reply.case):
         yield "bound-cached" if has_window else "keeps-state"
     if task.kind == "move" and (chosen := truth.moves(board).get(task.index(reply.value) or 0)):
         for visit in recording.visits:
@@ -219,18 +219,109 @@ def _from_watching(subject: Subject, reply: Reply) -> Iterator[str]:
     if has_window and any(not visit.descended and visit.board in searched for visit in nodes):
         yield "bound-cached"
     unsearched = [v for v in nodes if not v.descended and v.board not in searched]
-    if not subject.caches and any(0 in visit.returned_numbers for visit in unsearched):
+    if not student.caches and any(0 in visit.returned_numbers for visit in unsearched):
         yield "stops-early"
-    held = hoard(subject.function)
-    again = subject.ask(reply.case).right and task.kind != "move"  # a move may be a random one
-    if again or (not subject.caches and hoard(subject.function) != held):
+    held = stored_item_count(student.function)
+    again = student.ask(reply.case).right and task.kind != "move"  # a move may be a random one
+    if again or (not student.caches and stored_item_count(student.function) != held):
         yield "keeps-state"
     if has_window and not (task.kind == "move" and all(map(_keeps_promise, recording.nodes))):
         yield "wrong-cut"
 
 
-def _keeps_promise(visit: Visit) -> bool:
+def _keeps_promise(visit: Call) -> bool:
     """Whether a call with a board and a window returned what alpha-beta should."""
     if not visit.board or len(visit.bounds) != 2:
         return False
     return agrees_within(visit.returned, truth.value(visit.board), *visit.bounds)
+
+
+# A function that returns only a move hides its values, and many faulty searches choose the same
+# moves. Its recursive helpers return values, so the rest of this file reads those instead.
+
+
+class RecursiveStep(NamedTuple):
+    """One recursive call, with the values that it got and the one that it gave."""
+
+    code: CodeType
+    board: str
+    bounds: list[float]
+    children: list[float]
+    value: float
+
+    def best(self, values: Iterable[float]) -> float:
+        return (max if truth.turn(self.board) == "X" else min)(values)
+
+    def is_right(self) -> bool:
+        """A search that fails hard returns an edge of its window."""
+        return self.value in (self.best(self.children), *self.bounds)
+
+    def is_inverted(self) -> bool:
+        return self.value == (min if truth.turn(self.board) == "X" else max)(self.children)
+
+    def stops_at_first(self) -> bool:
+        is_open = len(self.bounds) != 2 or self.bounds[0] < self.bounds[1]
+        return is_open and len(self.children) == 1
+
+
+_SLIPS: dict[str, Callable[[RecursiveStep], bool]] = {
+    "wrong-start": lambda step: abs(step.value) > 1,
+    "starts-at-zero": lambda step: step.value == step.best([0, *step.children]),
+    "last-child": lambda step: step.value == step.children[-1],
+}
+
+
+def from_steps(recordings: dict[str, Recording]) -> Iterator[str]:
+    """The mistakes that fit every call made in choosing a move on each of these boards."""
+    if any(_scores_parent(board, recording) for board, recording in recordings.items()):
+        yield "scores-parent"
+    steps = [step for recording in recordings.values() for step in _steps(recording)]
+    ends = [step for step in steps if truth.is_over(step.board)]
+    misjudged = [step for step in ends if sign(step.value) != truth.utility(step.board)]
+    if misjudged and all(abs(s.value) > 1 and not truth.owner(s.board) for s in misjudged):
+        yield "draw-missed"
+    if ends and not misjudged:  # otherwise the rules are wrong, or the values are not X's
+        yield from _from_choices([s for s in steps if s.children and not truth.is_over(s.board)])
+
+
+def _from_choices(steps: list[RecursiveStep]) -> Iterator[str]:
+    xs, os = ([step for step in steps if truth.turn(step.board) == mark] for mark in "XO")
+    faulty = [side for side in (xs, os) if not all(map(RecursiveStep.is_right, side))]
+    for side in (xs, os):
+        open_choices = [step for step in side if step.board.count(".") > 1]
+        if len(open_choices) > 5 and all(map(RecursiveStep.stops_at_first, open_choices)):
+            yield "early-return"
+    if not faulty:
+        return
+    suspects = [step for side in faulty for step in side]
+    if all(map(RecursiveStep.is_inverted, suspects)):
+        if len(faulty) == 1:
+            yield "x-minimises" if faulty[0] is xs else "o-maximises"
+        elif {step.code for step in xs} & {step.code for step in os}:
+            yield "sides-swapped"
+    yield from (mistake for mistake, fits in _SLIPS.items() if all(map(fits, suspects)))
+    if all(step.is_right() or step.is_inverted() for step in suspects):
+        yield "wrong-flag"
+
+
+def _scores_parent(board: str, recording: Recording) -> bool:
+    """Whether one search is started for each move, and every one from the board before it."""
+    started = [visit.board for visit in recording.families().get(None, [])]
+    return len(started) > 2 and started == [board] * board.count(".")
+
+
+def _steps(recording: Recording) -> Iterator[RecursiveStep]:
+    """Calls that only pass their board on, or whose value cannot be read, are left out."""
+    families = recording.families()
+    for visit in recording.nodes:
+        below, value = families.get(visit, []), _value(visit)
+        if visit.board and value is not None:
+            legal = truth.moves(visit.board).values()
+            values = [v for c in below if c.board in legal and (v := _value(c)) is not None]
+            if len(values) == len(below):
+                yield RecursiveStep(visit.code, visit.board, visit.bounds, values, value)
+
+
+def _value(visit: Call) -> float | None:
+    numbers = visit.returned_numbers
+    return numbers[0] if len(numbers) == 1 else None

@@ -5,10 +5,9 @@ from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
-from ndttt._words import quoted
-from ndttt.coursework._code import is_unanswered
+from ndttt._formatting import escape, quoted
+from ndttt.coursework._introspection import is_unanswered
 from ndttt.drawing import PALETTE
-from ndttt.drawing._picture import escape
 
 _LOOKS = {
     None: ("Not answered yet.", "✎", PALETTE["grey"]),

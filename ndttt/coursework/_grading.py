@@ -9,23 +9,21 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ndttt._errors import BadInput
+from ndttt._errors import BadInput, whole_number
 from ndttt._files import PathLike, write_whole
+from ndttt._formatting import escape, quoted
 from ndttt._progress import progress_bar
-from ndttt._words import quoted
+from ndttt.counting import export, format_table
+from ndttt.coursework._assignment import INTERFACES, NAMES, is_number
 from ndttt.coursework._isolation import MEGABYTES, Limits, check_file
 from ndttt.coursework._pages import page
-from ndttt.coursework._report import Report
-from ndttt.coursework._results import Result
+from ndttt.coursework._report import FunctionResult, Report
 from ndttt.coursework._submissions import FEEDBACK, Submission, find_submissions
-from ndttt.coursework._tasks import INTERFACES, NAMES, is_number
-from ndttt.drawing._picture import escape
-from ndttt.rules._game import whole_number
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-SECONDS = 120.0
+GRADING_SECONDS = 120.0
 
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)", re.IGNORECASE)  # by Windows
 
@@ -67,8 +65,6 @@ class Gradebook:
 
     def save(self, path: PathLike) -> Path:
         """Write the gradebook, as .csv or .xlsx. Gives the folder of feedback, made beside it."""
-        from ndttt.counting import export, format_table
-
         folder = feedback_folder(path)
         if Path(path).suffix.lower() == ".xlsx":
             export(self.table(), path)
@@ -94,7 +90,7 @@ def grade(
     folder: PathLike,
     *,
     points: Mapping[str, float] | None = None,
-    seconds: float = SECONDS,
+    seconds: float = GRADING_SECONDS,
     megabytes: int = MEGABYTES,
     jobs: int | None = None,
     progress: bool = True,
@@ -159,7 +155,7 @@ def _grade(
         report = replace(report, notes=(f"It could not be checked: {error}",))
     worth = points or {task.name: task.points for task in INTERFACES[report.interface]}
     found = {result.name: result for result in report.results}
-    results = tuple(found.get(name, Result(name, "unanswered")) for name in worth)
+    results = tuple(found.get(name, FunctionResult(name, "unanswered")) for name in worth)
     report = replace(report, results=results, notes=(*submission.notes, *report.notes))
     return Grade(submission.student, submission.shown, report, worth)
 

@@ -12,20 +12,19 @@ import tempfile
 import threading
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from ndttt._errors import BadInput
 from ndttt._files import PathLike
+from ndttt._formatting import quoted
 from ndttt._processes import running, usage
-from ndttt._words import quoted
-from ndttt.coursework import _loading
-from ndttt.coursework._report import Report
-from ndttt.coursework._results import Failure, Result, result_from
-from ndttt.coursework._source import read_cells
-from ndttt.coursework._tasks import INTERFACES, PLAIN
-from ndttt.coursework._worker import NEWS
+from ndttt.coursework._assignment import CS50, INTERFACES, PLAIN, interface
+from ndttt.coursework._introspection import found_in
+from ndttt.coursework._judging import Judge
+from ndttt.coursework._loading import LOADING_SECONDS, load, read_cells
+from ndttt.coursework._report import Failure, FunctionResult, Report, result_from
 
 MEGABYTES = 1024
 
@@ -34,8 +33,10 @@ _SILENCE = 6.0  # CPU seconds with no pulse
 _WAITING = 5  # wall time may be this many times the CPU limit, as on a busy machine
 _START = (
     "import json, sys; job = json.loads(sys.argv.pop()); sys.path.append(job['package']); "
-    "from ndttt.coursework._worker import main; main(job)"
+    "from ndttt.coursework._isolation import run_worker; run_worker(job)"
 )
+
+_MESSAGES = "news.jsonl"
 
 
 @dataclass(frozen=True)
@@ -52,11 +53,11 @@ class Limits:
 
 
 @dataclass
-class _News:
+class _Progress:
     """What the workers have said so far about one file."""
 
     file: dict[str, Any] = field(default_factory=dict)
-    results: dict[str, Result] = field(default_factory=dict)
+    results: dict[str, FunctionResult] = field(default_factory=dict)
     fatal: list[str] = field(default_factory=list)
     trying: str = ""
     finished: bool = False
@@ -76,7 +77,7 @@ def check_file(
     if str(path) == "-":
         raise BadInput("check reads a file, not standard input; give the file's name")
     read_cells(path)  # a file that cannot be read is the caller's problem
-    news, stop = _News(), cancelled or threading.Event()
+    news, stop = _Progress(), cancelled or threading.Event()
     while not news.finished and not stop.is_set():
         with tempfile.TemporaryDirectory(prefix="ndttt-", ignore_cleanup_errors=True) as scratch:
             (home := Path(scratch, "home")).mkdir()
@@ -87,13 +88,13 @@ def check_file(
             note = f"While the file was loading, it {failure.actual}."
             return Report(tuple(news.results.values()), notes=(note,), broken=True)
         if failure:
-            news.results[news.trying] = Result(news.trying, "failed", failure=failure)
+            news.results[news.trying] = FunctionResult(news.trying, "failed", failure=failure)
             news.fatal.append(news.trying)
             news.trying = ""
     return _report(news)
 
 
-def _report(news: _News) -> Report:
+def _report(news: _Progress) -> Report:
     interface, notes = news.file.get("interface", "plain"), news.file.get("notes", [])
     results = [news.results[t.name] for t in INTERFACES[interface] if t.name in news.results]
     if not results:
@@ -102,7 +103,7 @@ def _report(news: _News) -> Report:
 
 
 def _attempt(
-    path: Path, home: Path, limits: Limits, news: _News, stop: threading.Event
+    path: Path, home: Path, limits: Limits, news: _Progress, stop: threading.Event
 ) -> Failure | None:
     job = {
         "package": str(Path(__file__).parents[2]),
@@ -114,7 +115,7 @@ def _attempt(
         "faulty": [name for name, result in news.results.items() if result.status != "passed"],
         "fatal": news.fatal,
     }
-    (log := home.parent / NEWS).touch()
+    (log := home.parent / _MESSAGES).touch()
     with (
         log.open("rb") as reader,
         running(
@@ -126,7 +127,7 @@ def _attempt(
             stderr=subprocess.DEVNULL,
         ) as process,
     ):
-        share, began, since, heard, unread = _loading.SECONDS, time.monotonic(), 0.0, 0.0, b""
+        share, began, since, heard, unread = LOADING_SECONDS, time.monotonic(), 0.0, 0.0, b""
         while not news.finished and not stop.wait(0.05):
             (cpu, memory), status = usage(process), process.poll()
             *lines, unread = (unread + reader.read()).split(b"\n")
@@ -146,7 +147,7 @@ def _attempt(
     return None
 
 
-def _hear(item: dict[str, Any], news: _News) -> float:
+def _hear(item: dict[str, Any], news: _Progress) -> float:
     """Take in one piece of news; if it begins a trial, the seconds granted to that."""
     if "interface" in item:
         news.file = item
@@ -155,3 +156,54 @@ def _hear(item: dict[str, Any], news: _News) -> float:
     news.trying = item.get("trying", news.trying)
     news.finished |= "finished" in item
     return float(item.get("seconds", 0))
+
+
+def run_worker(job: dict[str, Any]) -> None:
+    """Check one file, in the new process. Its news goes to a file, a JSON object on each line."""
+    path, news = Path(job["path"]), Path(job["scratch"], _MESSAGES)
+    lock = threading.Lock()
+
+    def tell(**fields: Any) -> None:
+        with lock, news.open("a", encoding="utf-8") as file:
+            file.write(json.dumps(fields) + "\n")
+
+    def pulse() -> None:  # it stops while one operation, such as 9**9**9, holds the interpreter
+        while not threading.Event().wait(1):
+            tell()
+
+    threading.Thread(target=pulse, daemon=True).start()
+    sys.dont_write_bytecode = True
+    sys.path += [str(Path.cwd()), str(path.parent)]
+    loaded = load(path)
+    functions = found_in(loaded.space)
+    broken = {b.defines: b for b in loaded.unparsed if b.defines not in functions}
+    tasks = interface([*functions, *broken])
+    lost = [task.name for task in tasks if task.name in broken]
+    others = [b for b in loaded.unparsed if b.defines not in lost]
+    tell(
+        interface="cs50" if tasks is CS50 else "plain",
+        notes=[*(f"{b.error}, at {b.where}" for b in others[:5]), *loaded.notes],
+        broken=any(not block.where.startswith("cell ") for block in others),
+    )
+    for task in tasks:
+        if block := broken.get(task.name):
+            failure = Failure("not-loaded", actual=block.error, where=block.where)
+            tell(result=asdict(FunctionResult(task.name, "failed", failure=failure)))
+            loaded.space[task.name] = functions[task.name] = _placeholder()
+    judge = Judge(
+        functions,
+        tasks,
+        job["seconds"],
+        time.process_time if job["by_cpu"] else time.monotonic,
+        lambda name, seconds: tell(trying=name, seconds=seconds),
+        faulty={*job["faulty"], *lost},
+        fatal={*job["fatal"], *lost},
+    )
+    for result in judge.results([n for n in functions if n not in (*job["done"], *lost)]):
+        tell(result=asdict(result))
+    tell(finished=True)
+
+
+def _placeholder() -> Any:
+    """Holds a lost function's name, so that a correct one can take its place."""
+    return lambda *arguments: None

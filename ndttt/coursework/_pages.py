@@ -1,7 +1,7 @@
 """Whole HTML pages, to send to a student or to print."""
 
-from ndttt.drawing._picture import escape
-from ndttt.drawing._style import FONT, PALETTE
+from ndttt._formatting import escape
+from ndttt.drawing import FONT, PALETTE
 
 _STYLE = f"""
 body {{ font: 15px/1.45 {FONT}; color: {PALETTE["ink"]}; background: #fff; max-width: 56em;

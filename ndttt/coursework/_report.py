@@ -1,15 +1,14 @@
-"""A check's findings, as text, HTML and JSON."""
+"""What a check found: as plain data that can pass between processes, and as text and HTML."""
 
 import textwrap
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ndttt._words import counted
+from ndttt._formatting import counted, escape
 from ndttt.coursework import _boards as truth
-from ndttt.coursework._results import Failure, Result
+from ndttt.coursework._mistakes import ADVICE
 from ndttt.drawing import PALETTE, Picture, draw, gallery
-from ndttt.drawing._picture import escape
 
 _LOOKS = {
     "passed": ("✔", PALETTE["green"]),
@@ -19,11 +18,64 @@ _LOOKS = {
 _UNNAMED = ("wrong-value", "wrong-move", "wrong-answer", "exception", "crash", "not-loaded")
 
 
+@dataclass(frozen=True)
+class Failure:
+    """The smallest call that went wrong. `mistake` is a code, and `advice` explains it."""
+
+    mistake: str
+    board: str = ""
+    call: str = ""
+    expected: str = ""
+    actual: str = ""
+    where: str = ""
+    evidence: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def advice(self) -> str:
+        return ADVICE[self.mistake]
+
+
+@dataclass(frozen=True)
+class Tip:
+    """A way to improve code that passes."""
+
+    code: str
+    text: str
+    board: str = ""
+
+
+@dataclass(frozen=True)
+class FunctionResult:
+    """How one function did: right on `checked` of `total` positions, for `credit` from 0 to 1.
+
+    `status` is "passed", "failed" or "unanswered". `borrowed` names the student's other
+    functions that were replaced by correct ones, so that no mistake is counted twice.
+    """
+
+    name: str
+    status: str
+    checked: int = 0
+    total: int = 0
+    credit: float = 0.0
+    failure: Failure | None = None
+    tips: tuple[Tip, ...] = ()
+    borrowed: tuple[str, ...] = ()
+
+
+def result_from(fields: dict[str, Any]) -> FunctionResult:
+    """The inverse of `dataclasses.asdict`, after a trip through JSON."""
+    if failure := fields["failure"]:
+        failure = Failure(**failure | {"evidence": tuple(map(tuple, failure["evidence"]))})
+    tips = tuple(Tip(**tip) for tip in fields["tips"])
+    fields = fields | {"failure": failure, "tips": tips, "borrowed": tuple(fields["borrowed"])}
+    return FunctionResult(**fields)
+
+
 @dataclass(frozen=True, repr=False)
 class Report:
     """What `check` found: one result for each function, and notes about the file."""
 
-    results: tuple[Result, ...]
+    results: tuple[FunctionResult, ...]
     interface: str = "plain"
     notes: tuple[str, ...] = ()
     broken: bool = False  # the file as a whole cannot be run
@@ -75,7 +127,7 @@ def report_json(report: Report) -> dict[str, Any]:
     }
 
 
-def _summary(result: Result) -> str:
+def _summary(result: FunctionResult) -> str:
     if result.status == "unanswered":
         return "is not answered yet."
     if result.failure:
@@ -116,7 +168,7 @@ def _wrapped(text: str, indent: str = "    ") -> str:
     return textwrap.fill(text, 96, initial_indent=indent, subsequent_indent=indent + "  ")
 
 
-def _text(result: Result) -> Iterator[str]:
+def _text(result: FunctionResult) -> Iterator[str]:
     yield f"{_LOOKS[result.status][0]} {result.name} {_summary(result)}"
     if failure := result.failure:
         if failure.board:
@@ -165,7 +217,7 @@ def _beside(picture: Picture | None, text: str) -> str:
     )
 
 
-def _html(result: Result) -> str:
+def _html(result: FunctionResult) -> str:
     sign, colour = _LOOKS[result.status]
     parts = [f"<b>{sign} {escape(result.name)}</b> {escape(_summary(result))}"]
     if result.failure:

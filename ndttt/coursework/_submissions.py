@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ndttt._errors import BadInput, TooLarge
-from ndttt.coursework._source import read_cells
-from ndttt.coursework._tasks import NAMES
+from ndttt.coursework._assignment import NAMES
+from ndttt.coursework._loading import read_cells
 
 FEEDBACK = "_feedback"
 MAX_UNPACKED = 500_000_000  # bytes of code in one zip file

@@ -7,15 +7,12 @@ from math import inf
 from pathlib import Path
 from random import Random
 
-from ndttt._errors import BadInput, TooLarge
+from ndttt._errors import BadInput, TooLarge, whole_number
 from ndttt._files import PathLike, write_whole
-from ndttt._words import counted, quoted
+from ndttt._formatting import counted, escape, quoted
 from ndttt.coursework._pages import page
 from ndttt.coursework._roster import tidy_name
-from ndttt.drawing._picture import escape
-from ndttt.rules._game import whole_number
-from ndttt.search import Event, Result, Tree, alphabeta
-from ndttt.search._log import Order
+from ndttt.search import Event, Order, Result, Tree, alphabeta
 
 MAX_LEAVES = 27  # as many as fit across a page
 MAX_STUDENTS = 2_000

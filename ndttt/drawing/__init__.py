@@ -1,8 +1,19 @@
 """Text and pictures from a board's shape and its marks. Nothing here knows the rules."""
 
-from ndttt.drawing._cube import draw_cube
-from ndttt.drawing._picture import Picture, gallery
-from ndttt.drawing._style import PALETTE, plot_style
-from ndttt.drawing._svg import draw
+from ndttt.drawing._picture import PALETTE, Picture, gallery, plot_style
+from ndttt.drawing._svg import draw, draw_cube
+
+# isort: split
+# These are for the other subpackages. Only the names in `__all__` are public.
+from ndttt.drawing._layout import (
+    Layout as Layout,
+    axis_name as axis_name,
+    board_text as board_text,
+    drawable as drawable,
+    layout as layout,
+    require_drawable as require_drawable,
+)
+from ndttt.drawing._picture import FONT as FONT, svg_text as svg_text, text_width as text_width
+from ndttt.drawing._svg import CAMERA as CAMERA
 
 __all__ = ["PALETTE", "Picture", "draw", "draw_cube", "gallery", "plot_style"]

@@ -1,20 +1,24 @@
-"""Where each two-dimensional slice of a board goes on the page, measured in cells.
+"""Where each two-dimensional slice of a board goes, in a picture or in plain text.
 
 Slices run across with z and down with w. Each further axis repeats that block, under a heading.
+A picture's layout is measured in cells.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from math import prod
 
 from ndttt._errors import TooLarge
-from ndttt._words import amount
+from ndttt._formatting import amount
 
 Cell = tuple[int, ...]
 
 MAX_CELLS = 20_000
 MAX_DIMENSIONS = 14
+
+_TEXT_WIDTH = 78
+_TEXT_GAP = "    "
 
 
 def axis_name(axis: int) -> str:
@@ -103,3 +107,36 @@ def even_rows(count: int, most: int) -> int:
     """How many to put in a row, so that rows of at most `most` are as even as they can be."""
     rows = -(-count // max(most, 1))
     return -(-count // max(rows, 1))
+
+
+def board_text(shape: Sequence[int], marks: Mapping[Cell, str], *, empty: str = ".") -> str:
+    """Rows of marks; with three or more dimensions, labelled slices side by side."""
+    require_drawable(shape)
+    columns, rows, across = (*shape, 1, 1)[:3]
+    size = max(map(len, [empty, *marks.values()]))
+
+    def grid(rest: Cell) -> list[str]:
+        return [
+            " ".join(
+                marks.get((x, y, *rest)[: len(shape)], empty).rjust(size) for x in range(columns)
+            )
+            for y in range(rows)
+        ]
+
+    if len(shape) <= 2:
+        return "\n".join(grid(()))
+    slices = [[slice_name(rest), *grid(rest)] for rest in reading_order(shape[2:])]
+    width = max(len(row) for piece in slices for row in piece)
+    per_band = max(1, min(across, (_TEXT_WIDTH + len(_TEXT_GAP)) // (width + len(_TEXT_GAP))))
+    bands = [
+        slices[start : min(start + per_band, block + across)]
+        for block in range(0, len(slices), across)
+        for start in range(block, block + across, per_band)
+    ]
+    return "\n\n".join(
+        "\n".join(
+            _TEXT_GAP.join(part.ljust(width) for part in row).rstrip()
+            for row in zip(*band, strict=True)
+        )
+        for band in bands
+    )

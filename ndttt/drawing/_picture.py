@@ -1,20 +1,56 @@
-"""A finished picture, and several of them side by side."""
+"""A finished picture, several of them side by side, and the colours that all pictures share."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import Protocol
 
 from ndttt._errors import BadInput
 from ndttt._files import PathLike, write_whole
+from ndttt._formatting import escape
 from ndttt.drawing._layout import even_rows
-from ndttt.drawing._style import FONT, PALETTE
+
+PALETTE = MappingProxyType(
+    {
+        "X": "#0072b2",
+        "O": "#d55e00",
+        "green": "#009e73",
+        "purple": "#cc79a7",
+        "amber": "#e69f00",
+        "sky": "#56b4e9",
+        "yellow": "#f0e442",
+        "ink": "#22272e",
+        "grey": "#6b7480",
+        "grid": "#aab2bd",
+        "paper": "#ffffff",
+    }
+)
+SERIES = tuple(PALETTE[name] for name in ("X", "O", "green", "purple", "amber", "sky", "grey"))
+FONT = "system-ui,Segoe UI,Helvetica,Arial,sans-serif"
 
 
-def escape(text: object) -> str:
-    """Any text, safe inside an SVG or HTML element or a quoted attribute."""
-    import html
+def plot_style() -> None:
+    """Give matplotlib the course's colours, and type that reads from the back of a room."""
+    import matplotlib.pyplot as plt
+    from cycler import cycler
 
-    return html.escape("".join(c if c.isprintable() or c == "\n" else " " for c in str(text)))
+    plt.style.use(
+        {
+            "figure.figsize": (7.5, 4),
+            "figure.dpi": 100,
+            "figure.facecolor": PALETTE["paper"],
+            "figure.constrained_layout.use": True,
+            "font.size": 12,
+            "axes.titlesize": 13,
+            "axes.titleweight": "bold",
+            "axes.titlelocation": "left",
+            "axes.spines.top": False,
+            "axes.spines.right": False,
+            "axes.prop_cycle": cycler(color=SERIES),
+            "legend.frameon": False,
+            "lines.linewidth": 2.2,
+        }
+    )
 
 
 def svg_text(text: object, x: float, y: float, size: float, colour: str = PALETTE["ink"]) -> str:

@@ -1,17 +1,29 @@
 """The `champion` player: a proved move where it finds one, else the best that it cannot refute."""
 
-from ndttt.players._centre import most_central
+from ndttt.players._heuristics import win_or_block
 from ndttt.players._player import Choice
-from ndttt.players._sparse import local_board, urgent
-from ndttt.players._threats import State, Threats
 from ndttt.rules import Position
-from ndttt.solving import proof_move, solve
-from ndttt.solving._board import Board, board_of, members, other
-from ndttt.solving._budget import NODE, Budget
-from ndttt.solving._potential import below_half, heaviest, weight
-from ndttt.solving._search import Search, techniques_left
-from ndttt.solving._solve import SIGN
-from ndttt.solving._tiling import _partner
+from ndttt.solving import (
+    NODE,
+    SIGN,
+    BitBoard,
+    Budget,
+    Search,
+    ThreatSearch,
+    ThreatState,
+    below_half,
+    board_of,
+    heaviest,
+    local_board,
+    members,
+    most_central,
+    other,
+    proof_move,
+    solve,
+    techniques_left,
+    tile_partner,
+    weight,
+)
 
 SEQUENCE_NODES = 1500
 ATTACK_NODES = 4000
@@ -35,7 +47,7 @@ def champion(position: Position) -> Choice:
     game = position.game
     if board := board_of(game):
         return _Turn(position, board, whole=True).choose()
-    if choice := urgent(position) or _paired(position):
+    if choice := win_or_block(position) or _paired(position):
         return choice
     board = local_board(position)
     if board and board.view(position, position.turn)[2]:
@@ -48,7 +60,7 @@ def _paired(position: Position) -> Choice | None:
     """On a large n^2, the reply by a pairing of the whole plane, which no line gets past."""
     game = position.game
     if game.is_cube and len(game.shape) == 2 and position.moves:
-        cell = _partner(game, position.moves[-1], (0, 0))
+        cell = tile_partner(game, position.moves[-1], (0, 0))
         if cell and position[cell] is None:
             return Choice(cell, "keeps to a pairing")
     return None
@@ -57,12 +69,13 @@ def _paired(position: Position) -> Choice | None:
 class _Turn:
     """The work on one move. The board is the whole game's, or only the lines near the play."""
 
-    def __init__(self, position: Position, board: Board, *, whole: bool) -> None:
+    def __init__(self, position: Position, board: BitBoard, *, whole: bool) -> None:
         self.position, self.board, self.whole = position, board, whole
-        self.state = State(*board.view(position, position.turn))
+        self.state = ThreatState(*board.view(position, position.turn))
         self.budget = Budget(UNLIMITED)
-        self.threats = Threats(board, self.budget)
-        self.thrift = 1 if whole else 4  # a large board's long history has taken time already
+        self.threats = ThreatSearch(board, self.budget)
+        # Each budget is divided by this, as a large board's long history has taken time already.
+        self.divisor = 1 if whole else 4
 
     def choose(self) -> Choice:
         if choice := self._forced() or self._attack():
@@ -89,9 +102,9 @@ class _Turn:
         """A move that is proved to win."""
         if move := proof_move(self.position):
             return Choice(move, "wins by the Qubic proof")
-        if sequence := self.threats.sequence(self.state, SEQUENCE_NODES // self.thrift):
+        if sequence := self.threats.sequence(self.state, SEQUENCE_NODES // self.divisor):
             return self._choice(sequence[0], "wins by a forcing sequence")
-        with self.budget.at_most(ATTACK_NODES * NODE // self.thrift):
+        with self.budget.at_most(ATTACK_NODES * NODE // self.divisor):
             for depth in range(1, DEPTH + 1):
                 if (cell := self.threats.win(self.state, depth)) is not None:
                     return self._choice(cell, "wins by threatening forcing sequences")
@@ -100,14 +113,14 @@ class _Turn:
     def _candidates(self) -> list[int]:
         """The most promising moves; if the opponent has a sequence, those that may stop it."""
         state, threats = self.state, self.threats
-        danger = threats.sequence(state.passed(), SEQUENCE_NODES // self.thrift)
+        danger = threats.sequence(state.passed(), SEQUENCE_NODES // self.divisor)
         cells = threats.defences(state, danger) if danger else state.free
         spare = cells & self._spare_threats()
         ranked = [
             *threats.ranked(state, spare, CAUTION),
             *threats.ranked(state, cells ^ spare, CAUTION),
         ]
-        return ranked[: CANDIDATES // self.thrift]
+        return ranked[: CANDIDATES // self.divisor]
 
     def _spare_threats(self) -> int:
         """Threats are saved for forks. These have no fork in sight, and may go unnoticed."""
@@ -160,7 +173,7 @@ class _Turn:
     def _hardiest(self, cells: list[int]) -> int:
         """The first move that is not refuted; if all are, the one with the deepest refutation."""
         resistance = {}
-        stop = self.budget.left - DEFENCE_NODES * NODE // self.thrift
+        stop = self.budget.left - DEFENCE_NODES * NODE // self.divisor
         for cell in cells:
             with self.budget.at_most(max((self.budget.left - stop) // 3, 100 * NODE)):
                 if found := self._refutation(self.threats.after(self.state, cell)):
@@ -169,7 +182,7 @@ class _Turn:
                 return cell
         return max(resistance, key=resistance.__getitem__)
 
-    def _refutation(self, state: State) -> tuple[int, int] | None:
+    def _refutation(self, state: ThreatState) -> tuple[int, int] | None:
         """How hard the opponent's win is to find: its depth, and then its sequence's length."""
         if sequence := self.threats.sequence(state, SEQUENCE_NODES // 2):
             return 0, len(sequence)

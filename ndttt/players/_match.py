@@ -1,14 +1,89 @@
-"""A run of games between two seats, with undo and a score. It never asks a player to move."""
+"""Playing with a person: a run of games with undo and a score, the saved game, and hints.
 
+The board and the terminal game both use this. A match never asks a player to move.
+"""
+
+import json
 from collections import Counter
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
 
-from ndttt import players
-from ndttt._words import quoted
-from ndttt.rules import Cell, Position
-from ndttt.rules._saved import SavedGame
+from ndttt._errors import BadInput, TooLarge, whole_number
+from ndttt._files import PathLike, parse_json, read_text
+from ndttt._formatting import counted, quoted
+from ndttt.players._player import Choice, Player
+from ndttt.players._registry import get
+from ndttt.rules import Cell, Game, Position, format_moves
+from ndttt.solving import analyse
 
 Who = str | Callable[[Position], Cell]
+
+SAVED_FORMAT = "ndttt game"
+SAVED_VERSION = 1
+MAX_SAVED_BYTES = 1_000_000
+
+_GUESS = "is a guess, not a proof"
+
+
+@dataclass(frozen=True)
+class SavedGame:
+    """Every move made, who made them, and how many were on the board (the rest were undone)."""
+
+    position: Position
+    x: str
+    o: str
+    ply: int
+
+    def to_text(self) -> str:
+        """The file's content."""
+        fields = {
+            "format": SAVED_FORMAT,
+            "version": SAVED_VERSION,
+            "game": str(self.position.game),
+            "x": self.x,
+            "o": self.o,
+            "moves": format_moves(self.position.moves),
+            "ply": self.ply,
+        }
+        return json.dumps(fields, indent=2) + "\n"
+
+    @classmethod
+    def read(cls, path: PathLike) -> "SavedGame":
+        """The game in a file."""
+        return cls.from_text(read_text(path, limit=MAX_SAVED_BYTES))
+
+    @classmethod
+    def from_text(cls, text: str) -> "SavedGame":
+        """The game in a file's content, with every move checked against the rules."""
+        fields = parse_json(text, "the saved game")
+        if not isinstance(fields, dict) or fields.get("format") != SAVED_FORMAT:
+            raise BadInput("this is not a saved game; choose a file that Save wrote")
+        version = whole_number(fields.get("version"), 'the saved game\'s "version"', 1)
+        if version > SAVED_VERSION:
+            raise BadInput(
+                f"the saved game is version {version}, and this ndttt reads up to {SAVED_VERSION}; "
+                "upgrade ndttt"
+            )
+        try:
+            position = Position(
+                Game.parse(_text_field(fields, "game")), _text_field(fields, "moves")
+            )
+            played = len(position.moves)
+            ply = whole_number(fields.get("ply", played), '"ply"', 0, played)
+            return cls(
+                position, _text_field(fields, "x", "human"), _text_field(fields, "o", "human"), ply
+            )
+        except BadInput as error:
+            raise BadInput(f"in the saved game, {error}") from None
+
+
+def _text_field(fields: dict[str, Any], key: str, default: str | None = None) -> str:
+    value = fields.get(key, default)
+    if not isinstance(value, str):
+        found = quoted(value) if key in fields else "missing"
+        raise BadInput(f'"{key}" is {found}; it must be text in quotes')
+    return value
 
 
 class Match:
@@ -25,8 +100,8 @@ class Match:
 
     def seat(self, side: str, who: Who) -> None:
         """Hand a side to a player, which starts the score afresh."""
-        name = players.get(who, seed=self.seed).name
-        named = isinstance(who, str) or who == players.get("human")
+        name = get(who, seed=self.seed).name
+        named = isinstance(who, str) or who == get("human")
         self.seats[side], self.names[side] = name if named else who, name
         self._earlier.clear()
         self._scored = False  # these two have not yet played a move of this game
@@ -35,9 +110,9 @@ class Match:
         """Whether a person has this side."""
         return self.seats[side] == "human"
 
-    def mover(self) -> players.Player:
+    def mover(self) -> Player:
         """The player whose turn it is."""
-        return players.get(self.seats[self.position.turn], seed=self.seed)
+        return get(self.seats[self.position.turn], seed=self.seed)
 
     @property
     def has_human(self) -> bool:
@@ -116,3 +191,32 @@ class Match:
             for side, name in names.items()
             if side not in found
         )
+
+
+def caveat(choice: Choice) -> str:
+    """What to say of an estimated move: `estimating by looking 4 plies ahead`."""
+    if choice.reason.startswith("estimated"):
+        return "estimating" + choice.reason.removeprefix("estimated")
+    return f"estimating: {choice.reason}".removesuffix(": ")
+
+
+def hint(position: Position) -> tuple[Cell, str]:
+    """A cell, and words to follow its name: `wins in 3 moves`."""
+    try:
+        analysis = analyse(position)
+    except TooLarge:
+        return get("champion")(position), _GUESS
+    cell = analysis.best
+    assert cell is not None, "a finished game has no hint"
+    best = analysis.moves[cell]
+    plies = (
+        f" {'in' if best.exact else 'within'} {counted(best.plies, 'move')}" if best.plies else ""
+    )
+    if best.outcome == "win":
+        return cell, "wins at once" if best.plies == 1 else f"wins{plies}"
+    if best.outcome == "loss":
+        return cell, f"loses{plies} against best play, and every other move loses too"
+    if best.outcome == "draw":
+        return cell, "holds the draw"
+    guess = get("minimax")(position)
+    return guess if analysis.moves[guess].outcome == "unknown" else cell, _GUESS

@@ -4,15 +4,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from ndttt._words import counted
-from ndttt.players._centre import most_central
+from ndttt._formatting import counted
+from ndttt.players._heuristics import win_or_block
 from ndttt.players._player import Choice
-from ndttt.players._sparse import local_board, urgent
 from ndttt.rules import Position
 from ndttt.search import alphabeta
-from ndttt.solving._board import Board, Needs, advance, block, board_of, members
-from ndttt.solving._budget import NODE, Budget, OutOfBudgetError
-from ndttt.solving._potential import weight
+from ndttt.solving import (
+    NODE,
+    BitBoard,
+    Budget,
+    Needs,
+    OutOfBudgetError,
+    advance,
+    block,
+    board_of,
+    local_board,
+    members,
+    most_central,
+    weight,
+)
 
 MAX_NODES = 25_000
 WIDTH = 25
@@ -20,25 +30,27 @@ WIDTH = 25
 
 
 @dataclass
-class _Search:
-    board: Board
+class _Lookahead:
+    board: BitBoard
     cells: Sequence[int]  # the moves to try, most promising first
     budget: Budget
     guessed: bool = False
 
-    def evaluate(self, node: "_Node") -> float:
+    def evaluate(self, node: "_BitNode") -> float:
         """The lead in potential, scaled to lie strictly between a loss and a win."""
         self.guessed = True
         own, other = weight(node.mover), weight(node.waiter)
         return node.sign * (own - other) / (2 * (own + other))
 
 
-class _Node:
+class _BitNode:
     """A position as `alphabeta` reads it. The searching side is its "X", whichever it plays."""
 
     __slots__ = ("free", "mover", "search", "sign", "waiter")
 
-    def __init__(self, search: _Search, mover: Needs, waiter: Needs, free: int, sign: int) -> None:
+    def __init__(
+        self, search: _Lookahead, mover: Needs, waiter: Needs, free: int, sign: int
+    ) -> None:
         self.search, self.mover, self.waiter = search, mover, waiter
         self.free, self.sign = free, sign
 
@@ -60,18 +72,18 @@ class _Node:
             return members(self.search.board.cells_of(threats) & self.free)[:1]
         return [i for i in self.search.cells if self.free >> i & 1] or members(self.free)[:1]
 
-    def play(self, cell: int) -> "_Node":
+    def play(self, cell: int) -> "_BitNode":
         search = self.search
         search.budget.spend(NODE * search.board.weight)
         lines = search.board.through[cell]
         mover, waiter = block(self.waiter, lines), advance(self.mover, lines)
-        return _Node(search, mover, waiter, self.free ^ 1 << cell, -self.sign)
+        return _BitNode(search, mover, waiter, self.free ^ 1 << cell, -self.sign)
 
 
 def minimax(position: Position) -> Choice:
     """The quickest win, else a draw, else the slowest loss; an estimate if the tree is large."""
     whole = board_of(position.game)
-    if not whole and (choice := urgent(position)):
+    if not whole and (choice := win_or_block(position)):
         return choice
     board = whole or local_board(position)
     if not board or not board.view(position, position.turn)[2]:
@@ -83,8 +95,8 @@ def minimax(position: Position) -> Choice:
         return Choice(cell, "wins" if mine[1] else "blocks a win")
     both = [own | other for own, other in zip(mine, theirs, strict=True)]
     cells = sorted(members(free), key=lambda i: -weight(both, board.through[i]))
-    search = _Search(board, cells[:WIDTH], Budget(MAX_NODES))
-    move, value, depth = _deepen(_Node(search, mine, theirs, free, 1))
+    search = _Lookahead(board, cells[:WIDTH], Budget(MAX_NODES))
+    move, value, depth = _deepen(_BitNode(search, mine, theirs, free, 1))
     if value is None or not whole or len(cells) > WIDTH:
         reason = f"estimated by looking {counted(depth, 'ply', 'plies')} ahead"
         return Choice(board.cells[move], reason, estimated=True)
@@ -93,7 +105,7 @@ def minimax(position: Position) -> Choice:
     return Choice(board.cells[move], f"{ending if value else 'draws'} with best play")
 
 
-def _deepen(root: _Node) -> tuple[int, int | None, int]:
+def _deepen(root: _BitNode) -> tuple[int, int | None, int]:
     """The best move of the deepest search that fits, its value unless guessed, and the depth."""
     search, move = root.search, root.search.cells[0]
     for depth in count(1):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ndttt._errors import BadInput, IllegalMove
-from ndttt._words import quoted
+from ndttt._formatting import quoted
 from ndttt.rules import Cell, Position
 
 Strategy = Callable[[Position], Any]

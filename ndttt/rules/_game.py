@@ -1,40 +1,32 @@
-"""A game: k in a row in a box."""
+"""A game, which is k in a row in a box, and the names that people give to games."""
 
 import operator
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import prod
 from typing import TYPE_CHECKING, Any
 
-from ndttt._errors import BadInput, IllegalMove, TooLarge
-from ndttt._words import amount, counted, quoted
-from ndttt.drawing import Picture, draw
-from ndttt.drawing._layout import axis_name, drawable
+from ndttt._errors import BadInput, IllegalMove, whole_number
+from ndttt._formatting import amount, counted, quoted
+from ndttt.drawing import Picture, axis_name, draw, drawable
 from ndttt.rules import _geometry
 from ndttt.rules._geometry import Cell, Line
-from ndttt.rules._listing import Listing
-from ndttt.rules._names import board_name, read_board_name
+from ndttt.rules._listing import Listing, line_array
 from ndttt.rules._packing import Packing
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-__all__ = ["Cell", "Game", "Line"]
-
 MAX_DIMENSIONS = 10_000
 MAX_SIDE = 10**18
 _REMEMBERED_CELLS = 20_000
 
-
-def whole_number(value: Any, what: str, least: int, most: int = MAX_SIDE) -> int:
-    """`value` as an int within limits; `what` names it in the error."""
-    if isinstance(value, bool) or not hasattr(value, "__index__") or value < least:
-        raise BadInput(f"{what} must be a whole number, {least} or more, not {quoted(value)}")
-    if value > most:
-        raise TooLarge(f"{what} can be at most {most:,}, not {amount(value)}; give a smaller one")
-    return operator.index(value)
+_NUMBER = r"[0-9]{1,30}"
+_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+_FORMS = "write n^d (4^3), rows,columns,k (6,7,4) or a cube's sides (3x3)"
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -125,8 +117,6 @@ class Game:
 
     def line_array(self) -> "NDArray[np.signedinteger[Any]]":
         """A NumPy array with a row for each line: its cells' numbers, less 1."""
-        from ndttt.rules._line_array import line_array
-
         return line_array(self.shape, self.k)
 
     def cell(self, number: int) -> Cell:
@@ -220,3 +210,45 @@ class Game:
 def game_of(game: Game | str) -> Game:
     """A game, from itself or its name."""
     return game if isinstance(game, Game) else Game.parse(game)
+
+
+def board_name(shape: Sequence[int], k: int) -> str:
+    """The shortest name that `read_board_name` reads back as this board."""
+    if set(shape) == {k}:
+        return f"{k}^{len(shape)}"
+    if len(shape) == 2:
+        return f"{shape[1]},{shape[0]},{k}"
+    return f"{'x'.join(map(str, shape))}k{k}"
+
+
+def read_board_name(text: str) -> tuple[str, list[int]]:
+    """("cube", [n, d]), ("mnk", [m, n, k]) or ("box", [*sides, k])."""
+    if not isinstance(text, str):
+        raise BadInput(f'a board\'s name is text such as "4^3", not {quoted(text)}')
+    name = " ".join(text.lower().strip("\ufeff'\"() \t\r\n").split())
+    name = re.sub(r" ?([^0-9 ]) ?", r"\1", name).replace("**", "^")
+    name = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda power: "^" + power[0].translate(_SUPERSCRIPTS), name)
+    name = re.sub("[×*]", "x", name)
+    numbers = [int(number) for number in re.findall(_NUMBER, name)]
+    sides = rf"{_NUMBER}(?:x{_NUMBER})*"
+    if re.fullmatch(rf"{_NUMBER}\^{_NUMBER}", name):
+        return "cube", numbers
+    if re.fullmatch(rf"{_NUMBER}(?:[, ]{_NUMBER}){{2}}", name):
+        return "mnk", numbers
+    if re.fullmatch(rf"{sides},?k=?{_NUMBER}", name):
+        if len(numbers) != 3 or numbers[0] == numbers[1]:
+            return "box", numbers
+        fix = "write a rectangle as rows,columns,k: {},{},{}".format(*numbers)
+    elif "x" in name and re.fullmatch(sides, name):
+        if len(set(numbers)) == 1:
+            return "cube", [numbers[0], len(numbers)]
+        k = max(2, min(numbers))
+        example = f"{numbers[0]},{numbers[1]},{k}" if len(numbers) == 2 else f"{name[:40]}k{k}"
+        fix = f"its sides differ, so say how many in a row win, as in {example}"
+    elif re.fullmatch(rf"{_NUMBER},{_NUMBER}", name):
+        fix = "write {0}^{1} for a cube, or {0},{1},k for a rectangle".format(*numbers)
+    elif re.fullmatch(_NUMBER, name):  # Windows' command prompt drops an unquoted ^
+        fix = f'{_FORMS}; on Windows put quotes round a ^, as in "4^3"'
+    else:
+        fix = _FORMS
+    raise BadInput(f"{quoted(text)} is not a board's name; {fix}")

@@ -1,11 +1,16 @@
-"""A lazy sequence that knows its size before it makes anything."""
+"""Listing a board's cells and lines within limits: lazily, or all at once in a NumPy array."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
-from typing import Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from ndttt._errors import TooLarge
-from ndttt._words import amount
+from ndttt._formatting import amount
+from ndttt.rules._geometry import count_lines
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 Item = TypeVar("Item")
 
@@ -13,6 +18,11 @@ MAX_ITEMS = 10_000_000
 MAX_COORDINATES = 500_000_000
 _PEEK_ITEMS = 100_000
 _PEEK_COORDINATES = 10_000_000
+
+MAX_ARRAY_ENTRIES = (
+    500_000_000  # 2 GB. Every cell is on a line, so its number then fits 32 bits too.
+)
+_CACHED = 16_384  # entries that the processor keeps at hand
 
 
 class Listing(Sequence[Item]):
@@ -91,3 +101,62 @@ class Listing(Sequence[Item]):
             return repr(list(self))
         first = ", ".join(map(repr, islice(self, 3 if self._weight <= 100 else 0)))
         return f"[{first}, ... {amount(count)} in all]" if first else f"[{amount(count)} in all]"
+
+
+def line_array(shape: Sequence[int], k: int) -> "NDArray[np.int32]":
+    """A row for each line: its cells' numbers, less 1, in rising order.
+
+    The array is built in place, one axis at a time. With one more axis, each old line can lie in
+    any slice, or climb through k slices in either of its two directions, and each old cell gives a
+    pillar. So every new block of the array is an earlier block plus a constant, which NumPy writes
+    almost as fast as it fills memory.
+    """
+    import numpy as np
+
+    count = count_lines(shape, k)
+    if count * k > MAX_ARRAY_ENTRIES:
+        raise TooLarge(
+            f"{amount(count)} lines of {amount(k)} cells are too many for an array (the limit is "
+            f"{MAX_ARRAY_ENTRIES:,} entries); use game.line_count or game.lines_through(cell)"
+        )
+    result = np.empty((count, k), dtype=np.int32)
+    filled, stride = 0, 1
+    for side in shape if count else ():
+        filled = _add_axis(result.reshape(-1), filled, side, stride, k)
+        stride *= side
+    return result
+
+
+def _add_axis(flat: "NDArray[np.int32]", filled: int, side: int, stride: int, k: int) -> int:
+    """Extend the lines of one slice, `flat[:filled]`, to `side` slices; say where they end."""
+    import numpy as np
+
+    old, end, room = flat[:filled], filled * side, side - k + 1
+    _repeat(flat[:end], filled, stride)
+    if room < 1:
+        return end
+    climb = np.arange(0, k * stride, stride, dtype=np.int32)
+    for lines in (old, old[::-1]) if filled else ():
+        block = flat[end : end + filled * room]
+        block[:k] = climb
+        _repeat(block[:filled], k, 0)
+        block[:filled] += lines
+        _repeat(block, filled, stride)
+        end += len(block)
+    pillars = flat[end : end + stride * room * k]
+    pillars[:k] = climb
+    _repeat(pillars, k, 1)
+    return end + len(pillars)
+
+
+def _repeat(block: "NDArray[np.int32]", period: int, step: int) -> None:
+    """Fill a block with copies of its first `period` entries, each `step` above the last."""
+    import numpy as np
+
+    done = source = period
+    while done < len(block):
+        if source < _CACHED:
+            source = done
+        size = min(source, len(block) - done)
+        np.add(block[:size], step * (done // period), out=block[done : done + size])
+        done += size

@@ -4,15 +4,12 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ndttt._errors import BadInput, IllegalMove
-from ndttt._words import counted, quoted
-from ndttt.drawing import Picture, draw
-from ndttt.drawing._layout import drawable, require_drawable
-from ndttt.drawing._text import board_text
-from ndttt.rules._game import Cell, Game, Line
-from ndttt.rules._geometry import cells_of
-from ndttt.rules._grid import read_grid
+from ndttt._formatting import counted, quoted
+from ndttt.drawing import Picture, board_text, draw, drawable, require_drawable
+from ndttt.rules._game import Game
+from ndttt.rules._geometry import Cell, Line, cells_of
 from ndttt.rules._listing import Listing
-from ndttt.rules._notation import format_moves, parse_moves
+from ndttt.rules._notation import format_moves, parse_moves, read_grid
 
 
 class Position:

@@ -6,7 +6,7 @@ from itertools import permutations, product
 from math import factorial, prod
 
 from ndttt._errors import TooLarge
-from ndttt._words import amount
+from ndttt._formatting import amount
 from ndttt.rules._game import Game
 from ndttt.rules._position import Position
 

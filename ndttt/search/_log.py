@@ -1,18 +1,30 @@
-"""A search's bookkeeping, kept apart so that the algorithms read as a textbook's."""
+"""A search's bookkeeping, kept apart so that the algorithms read as a textbook's.
+
+It checks the arguments, refuses a search that would not finish, counts nodes and reports events.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from numbers import Real
+from random import Random
 from typing import Any, Protocol
 
-from ndttt._errors import BadInput, TooLarge
-from ndttt._words import quoted
+from ndttt._errors import BadInput, TooLarge, whole_number
+from ndttt._formatting import quoted
 from ndttt.rules import Game, Position
-from ndttt.rules._game import whole_number
-from ndttt.search import _limits
 
 Move = Any
 Path = tuple[Move, ...]
+
+Order = Callable[[Any], Iterable[Move]]
+Evaluate = Callable[[Any], float]
+
+MAX_NODES = 5_000_000
+MAX_PLIES = 200
+
+_WALKS = 100
+_LISTED = 30_000  # moves that the walks may list, so that the estimate itself is quick
 
 
 class Node(Protocol):
@@ -52,8 +64,6 @@ class Result:
     nodes: int
 
 
-Order = Callable[[Any], Iterable[Move]]
-Evaluate = Callable[[Any], float]
 Watch = Callable[[Event], object]
 
 
@@ -61,14 +71,12 @@ def require_node(thing: Any) -> None:
     """Refuse what cannot be searched, and say how to make it into something that can."""
     if isinstance(thing, type) or not (hasattr(thing, "legal_moves") and hasattr(thing, "play")):
         if isinstance(thing, Game):
-            mend = "Position(game) for its empty board"
+            fix = "Position(game) for its empty board"
         elif isinstance(thing, list | tuple) or (isinstance(thing, str) and "[" in thing):
-            mend = "Tree([[3, 12], [2, 4]]), from ndttt.search"
+            fix = "Tree([[3, 12], [2, 4]]), from ndttt.search"
         else:
-            mend = 'Position.from_grid("X.O/.X./..O")'
-        raise BadInput(
-            f"a search starts from a Position or a Tree, not {quoted(thing)}; use {mend}"
-        )
+            fix = 'Position.from_grid("X.O/.X./..O")'
+        raise BadInput(f"a search starts from a Position or a Tree, not {quoted(thing)}; use {fix}")
 
 
 def require_functions(**arguments: object) -> None:
@@ -105,15 +113,15 @@ class Log:
         self._move: Move = None
         self._nodes = self.ply = 0
         if isinstance(root, Position):
-            least = _limits.least_nodes(root, self._ordered, depth, prunes=name == "alphabeta")
-            if least > _limits.MAX_NODES:
-                raise _limits.too_large(name, depth)
+            least = least_nodes(root, self._ordered, depth, prunes=name == "alphabeta")
+            if least > MAX_NODES:
+                raise too_large(name, depth)
 
     def enter(self, alpha: float | None = None, beta: float | None = None) -> None:
         """The search has reached a node."""
         self._nodes += 1
-        if self._nodes > _limits.MAX_NODES:
-            raise _limits.too_large(self._name, self._depth)
+        if self._nodes > MAX_NODES:
+            raise too_large(self._name, self._depth)
         if self._watch:
             self._window = alpha, beta
             self._watch(Event("enter", tuple(self._path), None, alpha, beta))
@@ -127,9 +135,9 @@ class Log:
 
     def moves(self, node: Node) -> Iterator[Move]:
         """A node's moves, in the order asked for."""
-        if self.ply == _limits.MAX_PLIES:
+        if self.ply == MAX_PLIES:
             raise TooLarge(
-                f"a search can look at most {_limits.MAX_PLIES} moves ahead; "
+                f"a search can look at most {MAX_PLIES} moves ahead; "
                 "use alphabeta with a smaller depth="
             )
         self.ply += 1
@@ -184,3 +192,54 @@ def _checked_moves(given: Any) -> Iterator[Move]:
             f"order gave {quoted(given)} for an unfinished game; it must return at least one move, "
             "as sorted(position.legal_moves(), key=...) does"
         )
+
+
+def too_large(name: str, depth: int | None) -> TooLarge:
+    """The refusal, with what to use instead."""
+    instead = (
+        "use solve(position), or alphabeta(position, depth=2, evaluate=...)"
+        if depth is None
+        else "use a smaller depth, an order= that gives only the likely moves, or solve(position)"
+    )
+    return TooLarge(f"{name} would visit more than {MAX_NODES:,} nodes from here; {instead}")
+
+
+def least_nodes(
+    root: Position, order: Callable[[Any], Iterable[Any]], depth: int | None, *, prunes: bool
+) -> float:
+    """An estimate of the nodes that a search cannot avoid; 0 if there are surely few enough.
+
+    Minimax visits the whole tree. Alpha-beta can cut nothing while alpha or beta is infinite, so it
+    visits at least the two trees in which one side makes only its first move and the other side
+    makes every move. Random walks estimate a tree's size: a walk that met 5, then 4 moves stands
+    for 1 + 5 + 5 * 4 nodes.
+    """
+    free = root.game.cell_count - len(root.moves)
+    plies = min(free, MAX_PLIES, free if depth is None else depth)
+    if _most_nodes(free, plies) <= MAX_NODES:
+        return 0
+    random, total, listed, walks = Random(0), 0, 0, 0
+    while walks < _WALKS and listed < _LISTED and total <= MAX_NODES * _WALKS:
+        walks += 1
+        for hasty_side in "XO" if prunes else [None]:
+            node, weight = root, 1
+            for ply in range(plies):
+                if node.is_over or weight > MAX_NODES * _WALKS:
+                    break
+                moves = list(islice(order(node), 1 if node.turn == hasty_side else _LISTED))
+                listed += len(moves)
+                weight *= len(moves) if len(moves) < _LISTED else free - ply
+                total += weight
+                node = node.play(random.choice(moves))
+    return min(total, MAX_NODES * _WALKS**2) / walks
+
+
+def _most_nodes(free: int, plies: int) -> int:
+    """The size of the tree if no game ended early, or any number past the limit."""
+    total = level = 1
+    for ply in range(plies):
+        level *= free - ply
+        total += level
+        if total > MAX_NODES:
+            break
+    return total

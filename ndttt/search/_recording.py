@@ -5,7 +5,7 @@ from math import inf
 from typing import Any, NamedTuple
 
 from ndttt._errors import BadInput, TooLarge
-from ndttt._words import quoted
+from ndttt._formatting import quoted
 from ndttt.search._algorithms import alphabeta, minimax
 from ndttt.search._log import Evaluate, Event, Move, Node, Order, require_functions
 
@@ -70,7 +70,7 @@ def record(
     return recorder.visits
 
 
-class _Open:
+class _OpenNode:
     """A node that the search has entered and not yet left."""
 
     def __init__(self, node: Node, window: Window) -> None:
@@ -84,7 +84,7 @@ class _Recorder:
         self.root, self.given_order = root, order
         self.visits: list[Visit] = []
         self.indices: dict[Visit, int] = {}
-        self.stack: list[_Open] = []
+        self.stack: list[_OpenNode] = []
         self.last = self.nodes = 0
 
     def order(self, node: Node) -> Iterable[Move]:
@@ -115,9 +115,9 @@ class _Recorder:
                 f"{MAX_VISITS:,} of them different); start later in the game, or give a depth="
             )
         node = self.stack[-1].node.play(event.path[-1]) if self.stack else self.root
-        self.stack.append(_Open(node, (event.alpha, event.beta)))
+        self.stack.append(_OpenNode(node, (event.alpha, event.beta)))
 
-    def close(self, at: _Open, value: float) -> Visit:
+    def close(self, at: _OpenNode, value: float) -> Visit:
         if not at.updates:
             line = (getattr(at.node, "winning_line", None) or ()) if at.node.is_over else None
             return Visit(at.window, (), (), False, value, value, value, 1, line)

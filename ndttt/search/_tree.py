@@ -9,10 +9,10 @@ from numbers import Integral, Real
 from random import Random
 from typing import Any
 
-from ndttt._errors import BadInput, IllegalMove, TooLarge
-from ndttt._words import quoted
+from ndttt._errors import BadInput, IllegalMove, TooLarge, whole_number
+from ndttt._formatting import quoted
 from ndttt.drawing import Picture
-from ndttt.rules._game import whole_number
+from ndttt.search._diagram import draw_tree
 
 MAX_NODES = 200_000
 MAX_DEPTH = 50
@@ -109,8 +109,6 @@ class Tree:
 
     def draw(self, **options: Any) -> Picture:
         """A picture; the options are those of `draw_tree`."""
-        from ndttt.search._picture import draw_tree
-
         return draw_tree(self, **options)
 
     def __str__(self) -> str:

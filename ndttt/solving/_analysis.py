@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 
 from ndttt._errors import TooLarge
 from ndttt.rules import Cell, Position
-
-from ._board import Board, board_of, members, other, side_of
-from ._budget import NODE, Budget
-from ._forcing import find_sequence, spoilers
-from ._nearby import winning_cells
-from ._search import Search, techniques_left
-from ._solve import SIGN, Inquiry
+from ndttt.solving._bitboard import BitBoard, board_of, members, other, side_of
+from ndttt.solving._budget import NODE, Budget
+from ndttt.solving._search import Search, techniques_left
+from ndttt.solving._solve import SIGN, Solver
+from ndttt.solving._sparse import winning_cells
+from ndttt.solving._threats import find_sequence, spoilers
 
 MAX_CELLS = 100_000
 
@@ -111,13 +110,13 @@ def _at_a_glance(position: Position, budget: Budget) -> dict[Cell, Prospects]:
 
 def _add_verdicts(known: dict[Cell, Prospects], position: Position, budget: Budget) -> None:
     """Add what `solve` finds about the position: that holds for one move, or for all of them."""
-    inquiry = Inquiry(position, budget, techniques_left(()))
+    solver = Solver(position, budget, techniques_left(()))
     with budget.at_most(budget.left // 4):
-        inquiry.run()
-    for side, (wins, technique, move) in inquiry.found.items():
+        solver.run()
+    for side, (wins, technique, move) in solver.found.items():
         moving = side == position.turn
         # Strategy stealing says that some first move is safe; in a drawn game, any one is.
-        if technique == "strategy stealing" and inquiry.solution().value != 0:
+        if technique == "strategy stealing" and solver.solution().value != 0:
             continue
         for cell in [move] if move else known:
             span = known[cell].mine if moving else known[cell].theirs
@@ -130,7 +129,7 @@ def _add_verdicts(known: dict[Cell, Prospects], position: Position, budget: Budg
 class Refiner:
     """Searches the moves in rounds with a growing allowance, so a hard one starves no other."""
 
-    def __init__(self, position: Position, board: Board, budget: Budget) -> None:
+    def __init__(self, position: Position, board: BitBoard, budget: Budget) -> None:
         self.board, self.budget = board, budget
         self.mine, self.theirs = (Search(board, budget, techniques_left(())) for _ in range(2))
         self.attacking = self.mine.start(position, position.turn)

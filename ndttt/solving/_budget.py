@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from ndttt._errors import whole_number
 from ndttt._progress import progress_bar
-from ndttt.rules._game import whole_number
 
 NODE = 4
 """Steps in a node. A step is one position of a forcing search, or one pair tried."""

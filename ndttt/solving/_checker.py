@@ -10,10 +10,9 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from ndttt._errors import TooLarge
-from ndttt._words import quoted
+from ndttt._formatting import quoted
 from ndttt.rules import Game, Position, format_moves, symmetries
-
-from ._format import FlawError, Names, Row, read
+from ndttt.solving._proof_format import FlawError, Names, Row, read
 
 Stones = tuple[int, int]  # the owner's cells and the opponent's, a bit for each
 

@@ -8,10 +8,9 @@ from fractions import Fraction
 
 from ndttt._errors import TooLarge
 from ndttt.rules import Cell, Position
-
-from ._board import Board, Needs, board_of, members, other, side_of, stones_of
-from ._budget import Budget, OutOfBudgetError
-from ._nearby import gaps_of, lines_at
+from ndttt.solving._bitboard import BitBoard, Needs, board_of, members, other, side_of, stones_of
+from ndttt.solving._budget import Budget, OutOfBudgetError
+from ndttt.solving._sparse import gaps_of, lines_at
 
 MAX_K = 10_000
 
@@ -29,7 +28,7 @@ def below_half(needs: Needs) -> bool:
     return 2 * weight(needs) < 1 << len(needs) - 1
 
 
-def heaviest(board: Board, needs: Needs, free: int) -> int:
+def heaviest(board: BitBoard, needs: Needs, free: int) -> int:
     """The free cell that the blocker takes."""
     return max(members(free), key=lambda i: weight(needs, board.through[i]))
 

@@ -1,26 +1,22 @@
 """`solve`: the value of a position, from two questions. Can X force a win? Can O?"""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import cycle
+from types import MappingProxyType
 from typing import NamedTuple
 
 from ndttt.rules import Cell, Position
+from ndttt.solving._bitboard import BitBoard, board_of, other, side_of, stones_of
+from ndttt.solving._budget import NODE, Budget, shown_budget
+from ndttt.solving._pairing import can_share_out, find_pairs, search_pairs, tiling_shift
+from ndttt.solving._potential import below_half, heaviest, unlisted_below_half, weight
+from ndttt.solving._qubic import proof_covers, proof_move
+from ndttt.solving._search import Hunt, Search, SearchRounds, techniques_left
+from ndttt.solving._sparse import threats
+from ndttt.solving._threats import Forcing, every_reply_loses, find_sequence
 
-from ._board import Board, board_of, other, side_of, stones_of
-from ._book import proof_covers, proof_move
-from ._budget import NODE, Budget, shown_budget
-from ._campaign import Campaign
-from ._classes import can_share_out
-from ._forcing import find_sequence
-from ._nearby import threats
-from ._pairing import find_pairs
-from ._potential import below_half, heaviest, unlisted_below_half, weight
-from ._replies import every_reply_loses
-from ._search import Search, techniques_left
-from ._tiling import tiling_shift
-
-MAX_NODES = 250_000
+SOLVE_NODES = 250_000
 SIGN = {"X": 1, "O": -1}
 
 
@@ -37,7 +33,7 @@ class Solution:
     techniques: tuple[str, ...]
 
 
-class Finding(NamedTuple):
+class Conclusion(NamedTuple):
     """Whether one side can force a win. `move` gets that result, if the mover has to choose."""
 
     wins: bool
@@ -45,14 +41,14 @@ class Finding(NamedTuple):
     move: Cell | None = None
 
 
-class Inquiry:
+class Solver:
     """Puts both questions to each argument in turn, cheapest first."""
 
     def __init__(self, position: Position, budget: Budget, using: frozenset[str]) -> None:
         self.position, self.budget, self.using = position, budget, using
         self.mover, self.waiter = position.turn, other(position.turn)
         self.board = board_of(position.game)
-        self.found: dict[str, Finding] = {}
+        self.found: dict[str, Conclusion] = {}
         self.block: Cell | None = None  # the mover must play here, or lose at once
 
     def open_sides(self) -> list[str]:
@@ -65,7 +61,7 @@ class Inquiry:
         """Find out all that the budget allows."""
         self._look_for_threats()
         if self.open_sides() and "proof" in self.using and proof_covers(self.position):
-            self.found["X"] = Finding(True, "proof", proof_move(self.position))
+            self.found["X"] = Conclusion(True, "proof", proof_move(self.position))
         if "strategy stealing" in self.using:
             self._steal()
         arguments = [("forcing sequence", self._force), ("pairing", self._pair)]
@@ -87,16 +83,18 @@ class Inquiry:
         game = self.position.game
         mine, theirs = (stones_of(self.position, side) for side in (self.mover, self.waiter))
         if wins := threats(game, mine, theirs, Budget(10**15)):
-            self.found[self.mover] = Finding(True, "forcing sequence", min(wins, key=game.number))
+            self.found[self.mover] = Conclusion(
+                True, "forcing sequence", min(wins, key=game.number)
+            )
         elif losses := threats(game, theirs, mine, Budget(10**15)):
             self.block = min(losses, key=game.number)
             if len(losses) > 1:
-                self.found[self.waiter] = Finding(True, "forcing sequence")
+                self.found[self.waiter] = Conclusion(True, "forcing sequence")
 
     def _steal(self) -> None:
         """If O could win from the empty board, X could play anywhere and then win the same way."""
         if not self.position.moves:
-            self.found["O"] = Finding(False, "strategy stealing")
+            self.found["O"] = Conclusion(False, "strategy stealing")
 
     def _force(self, side: str) -> None:
         position = self.position
@@ -107,7 +105,7 @@ class Inquiry:
         with self.budget.at_most(min(self.budget.left // 2, 20_000 * NODE)):
             if sequence := find_sequence(position, side, self.budget):
                 move = sequence[0] if side == self.mover else None
-                self.found[side] = Finding(True, "forcing sequence", move)
+                self.found[side] = Conclusion(True, "forcing sequence", move)
 
     def _pair(self, side: str) -> None:
         position, budget = self.position, self.budget
@@ -118,46 +116,46 @@ class Inquiry:
             or (unlisted_cube and can_share_out(position.game, each, budget))
             or find_pairs(position, side, budget, thorough=False) is not None
         ):
-            self.found[side] = Finding(False, "pairing")
+            self.found[side] = Conclusion(False, "pairing")
 
     def _weigh(self, side: str) -> None:
         if self.board is None:
             with self.budget.at_most(self.budget.left // 2):
                 if unlisted_below_half(self.position, side, self.budget):
-                    self.found[side] = Finding(False, "potential")
+                    self.found[side] = Conclusion(False, "potential")
             return
         needs, _, free = self.board.view(self.position, side)
         if side == self.waiter and weight(needs) < 1 << self.board.k:
             move = self.board.cells[heaviest(self.board, needs, free)]
-            self.found[side] = Finding(False, "potential", move)
+            self.found[side] = Conclusion(False, "potential", move)
         elif below_half(needs):
-            self.found[side] = Finding(False, "potential")
+            self.found[side] = Conclusion(False, "potential")
 
-    def _search(self, board: Board) -> None:
+    def _search(self, board: BitBoard) -> None:
         """The two questions take turns, so that a hard one does not starve an easy one."""
         rounds = {}
         for side in self.open_sides():
-            campaign = Campaign(board, self.budget, self.using)
-            node = campaign.search.start(self.position, side)
-            rounds[side] = campaign.rounds(node, attacker_moves=side == self.mover)
+            searches = SearchRounds(board, self.budget, self.using)
+            node = searches.search.start(self.position, side)
+            rounds[side] = searches.rounds(node, attacker_moves=side == self.mover)
         with self.budget.at_most(self.budget.left):
             for side in cycle(rounds):
                 if not self.open_sides():
                     break
                 if side in self.open_sides() and (outcome := next(rounds[side])):
                     move = None if outcome.move is None else board.cells[outcome.move]
-                    self.found[side] = Finding(outcome.length > 0, "search", move)
+                    self.found[side] = Conclusion(outcome.length > 0, "search", move)
 
     def _try_replies(self) -> None:
         """All the search that an unlisted board gets. An empty one is opened in the centre."""
         position = self.position
         if position.moves:
             if self.waiter in self.open_sides() and every_reply_loses(position, self.budget):
-                self.found[self.waiter] = Finding(True, "forcing sequence")
+                self.found[self.waiter] = Conclusion(True, "forcing sequence")
         else:
             centre = tuple(side // 2 for side in position.game.shape)
             if every_reply_loses(position.play(centre), self.budget):
-                self.found["X"] = Finding(True, "forcing sequence", centre)
+                self.found["X"] = Conclusion(True, "forcing sequence", centre)
 
     def any_move(self) -> Cell:
         """A sensible move, for when they all have the same value."""
@@ -206,7 +204,7 @@ def _worded(technique: str) -> str:
 def solve(
     position: Position,
     *,
-    max_nodes: int = MAX_NODES,
+    max_nodes: int = SOLVE_NODES,
     without: Iterable[str] = (),
     progress: bool = False,
 ) -> Solution:
@@ -231,9 +229,27 @@ def solve(
                 upper=value,
                 techniques=(),
             )
-        inquiry = Inquiry(position, budget, using)
+        solver = Solver(position, budget, using)
         try:
-            inquiry.run()
+            solver.run()
         except KeyboardInterrupt:
-            raise KeyboardInterrupt(inquiry.solution()) from None
-    return inquiry.solution()
+            raise KeyboardInterrupt(solver.solution()) from None
+    return solver.solution()
+
+
+TECHNIQUES: Mapping[str, Callable[..., object]] = MappingProxyType(
+    {
+        "ordering": Search.ordered,
+        "forcing sequence": Forcing._extend,
+        "pairing": search_pairs,
+        "potential": below_half,
+        "strategy stealing": Solver._steal,
+        "zones": Search._try_attacks,
+        "domination": Search._dominated,
+        "symmetry": Search.symmetries,
+        "table": Search.remember,
+        "hunting": Hunt,
+        "proof": proof_move,
+    }
+)
+"""The names that `solve(without=...)` takes. The code is for `show_source`, not for calling."""

@@ -1,9 +1,9 @@
 """What a reader clicks on in a notebook."""
 
-from ndttt.widgets._audit import Auditor
+from ndttt.widgets._auditor import Auditor
+from ndttt.widgets._base import show_source
 from ndttt.widgets._board import Board
 from ndttt.widgets._sliders import Sliders
-from ndttt.widgets._source import show_source
 from ndttt.widgets._stepper import Stepper
 
 __all__ = ["Auditor", "Board", "Sliders", "Stepper", "show_source"]

@@ -1,23 +1,29 @@
-"""What every widget of the course has in common."""
+"""What the course's widgets have in common, and `show_source`."""
 
+import inspect
 import os
+import textwrap
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import anywidget
+from IPython.display import Markdown
 
 from ndttt.drawing import Picture
+
+_STATIC = Path(__file__).with_name("_static")
 
 
 def asset(*names: str) -> str:
     """The text of these files, joined. Scripts share one scope, which saves a bundler."""
-    return "\n".join((Path(__file__).parent / name).read_text(encoding="utf-8") for name in names)
+    return "\n".join((_STATIC / name).read_text(encoding="utf-8") for name in names)
 
 
 def widget_module(script: str) -> str:
     """The module that anywidget loads, from a script that defines `render`."""
     export = "export default { initialize: surviveSlowStart, render };"
-    return "\n".join([asset("_slow_start.js"), script, export])
+    return "\n".join([asset("slow_start.js"), script, export])
 
 
 class PictureWidget(anywidget.AnyWidget):
@@ -43,3 +49,9 @@ class PictureWidget(anywidget.AnyWidget):
         if os.environ.get("NDTTT_STATIC_SITE") and (page := self._static_page()):
             data["text/vnd.ndttt.page"] = page
         return data, metadata
+
+
+def show_source(*functions: Callable[..., object]) -> Markdown:
+    """The code of these functions or classes, highlighted."""
+    code = "\n\n".join(textwrap.dedent(inspect.getsource(function)) for function in functions)
+    return Markdown(f"````python\n{code}````")

@@ -8,9 +8,8 @@ from typing import Any
 import traitlets
 
 from ndttt._errors import BadInput
-from ndttt._words import quoted
+from ndttt._formatting import escape, quoted
 from ndttt.drawing import Picture
-from ndttt.drawing._picture import escape
 from ndttt.widgets._base import PictureWidget, asset, widget_module
 
 
@@ -20,7 +19,7 @@ class Sliders(PictureWidget):
     `draw` returns a picture or a matplotlib figure. `start` gives the sliders' first values.
     """
 
-    _esm = widget_module(asset("_sliders.js"))
+    _esm = widget_module(asset("sliders.js"))
     _ranges = traitlets.Dict().tag(sync=True)
     _html = traitlets.Unicode().tag(sync=True)
     values = traitlets.Dict().tag(sync=True)

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from ndttt.cli import _course, main
+from ndttt.cli import _lab, main
 
 
 @pytest.fixture
@@ -17,7 +17,7 @@ def course(tmp_path, monkeypatch):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_bytes(b"first")
     (tmp_path / "work").mkdir()
-    monkeypatch.setattr(_course, "course_root", lambda: tmp_path)
+    monkeypatch.setattr(_lab, "course_root", lambda: tmp_path)
     monkeypatch.chdir(tmp_path / "work")
     return tmp_path
 
@@ -40,13 +40,13 @@ def test_an_upgrade_replaces_only_what_the_student_left_alone(course, capsys):
 @pytest.mark.parametrize("record", [b"", b"[1]", b'{"version": 1, "files": {"a.ipynb": null}}'])
 def test_with_a_broken_record_nothing_is_overwritten(course, record):
     (course / "work/a.ipynb").write_bytes(b"mine")
-    (course / "work" / _course.RECORD).write_bytes(record)
+    (course / "work" / _lab.RECORD).write_bytes(record)
     assert main(["lab", ".", "--copy-only"]) == 0
     assert (course / "work/a.ipynb").read_bytes() == b"mine"
 
 
 def test_a_record_of_version_1_is_read(course, root):
-    shutil.copy(root / "tests/formats/course-1.json", course / "work" / _course.RECORD)
+    shutil.copy(root / "tests/formats/course-1.json", course / "work" / _lab.RECORD)
     (course / "work/a.ipynb").write_bytes(b"first")
     (course / "notebooks/a.ipynb").write_bytes(b"second")
     assert main(["lab", "--copy-only"]) == 0
@@ -57,5 +57,5 @@ def test_a_busy_folder_gets_a_subfolder_and_solutions_can_stay_out(course):
     (course / "work/thesis.tex").touch()
     assert main(["lab", "--copy-only", "--no-solutions"]) == 0
     copied = {path.name for path in (course / "work/ndttt-course").iterdir()}
-    assert copied == {"a.ipynb", "b.ipynb", "data", _course.RECORD}
+    assert copied == {"a.ipynb", "b.ipynb", "data", _lab.RECORD}
     assert main(["lab", "thesis.tex", "--copy-only"]) == 2

@@ -36,7 +36,7 @@ def test_an_interruption_is_one_line(monkeypatch, capsys, error, status):
     def run(_):
         raise error
 
-    monkeypatch.setattr(_lab, "run", run)
+    monkeypatch.setattr(_lab, "run_lab", run)
     assert main(["lab"]) == status
     assert capsys.readouterr().err.count("\n") == 1
 

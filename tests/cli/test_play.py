@@ -3,8 +3,7 @@ import re
 import sys
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from ndttt import Position, players
 from ndttt.cli import main

@@ -2,14 +2,12 @@ import contextlib
 import json
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from ndttt import BadInput, data_path, players
 from ndttt.contest import CONTEST_GAMES, Results, _tournament, tournament
-from ndttt.contest._format import parse
-from ndttt.contest._journal import open_journal
 from ndttt.contest._results import results_of
+from ndttt.contest._results_file import open_results, parse_results
 
 ENTRIES = {"first": "first", "élève": "random", "lines": "lines"}
 
@@ -141,7 +139,7 @@ def test_a_damaged_or_foreign_file_is_refused_and_kept(path, damage, message):
 
 
 def test_one_file_serves_one_tournament_at_a_time(path):
-    with open_journal(path, Results.load(path)._plan):
+    with open_results(path, Results.load(path)._plan):
         assert Results.load(path).unplayed == 0
         with pytest.raises(BadInput, match="another tournament is writing"):
             play(path)
@@ -195,7 +193,7 @@ def test_any_damage_gives_results_or_one_message(root, data):
     at = data.draw(st.integers(0, len(text)))
     for damaged in (text, text[:at], text[:at] + data.draw(st.text(max_size=3)) + text[at + 1 :]):
         with contextlib.suppress(BadInput):
-            assert len(results_of(parse(damaged, "sample")).standings()) >= 2
+            assert len(results_of(parse_results(damaged, "sample")).standings()) >= 2
 
 
 def test_the_shipped_results_are_complete_and_still_what_the_players_do():

@@ -6,7 +6,7 @@ import matplotlib
 import pytest
 
 from ndttt import BadInput, Game, Position, players
-from ndttt.contest import CONTEST_GAMES, Record, _scoring, tournament
+from ndttt.contest import CONTEST_GAMES, Record, _results, tournament
 
 GAME = Game.cube(3, 2)
 NAMES = ["random", "first", "lines", "normal"]
@@ -37,18 +37,18 @@ def played(x, o, winner, moves=()):
     ],
 )
 def test_every_pair_of_outcomes_scores_as_the_rules_say(as_x, as_o, points):
-    scored = _scoring.points([played("a", "b", as_x), played("b", "a", as_o)])
+    scored = _results.pair_points([played("a", "b", as_x), played("b", "a", as_o)])
     assert (scored[GAME, "a", "b"], scored[GAME, "b", "a"]) == points
 
 
 def test_half_a_pair_scores_nothing_yet():
-    assert not _scoring.points([played("a", "b", "X")])
+    assert not _results.pair_points([played("a", "b", "X")])
 
 
 def test_equal_points_rank_by_games_lost_and_then_share_a_rank():
     games = [played("a", "b", "X"), played("b", "a", "X")]
     games += [played("c", "d", None), played("d", "c", None)]
-    rows = _scoring.standings("dcba", games, frozenset())
+    rows = _results.rank_entries("dcba", games, frozenset())
     assert [(r["name"], r["rank"], r["points"], r["lost"]) for r in rows] == [
         ("c", 1, 1, 0),
         ("d", 1, 1, 0),
@@ -136,7 +136,7 @@ def test_flags_are_exactly_the_histories_with_two_answers():
         records.append(played(*names, position.winner, position.moves))
     found = {
         (flag["name"], Position(GAME, flag["moves"]).moves): flag["answers"].count(";") + 1
-        for flag in _scoring.flags(records)
+        for flag in _results.find_flags(records)
     }
     assert found == {key: len(cells) for key, cells in answers.items() if len(cells) > 1} != {}
 

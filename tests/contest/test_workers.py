@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from ndttt import BadInput
-from ndttt.contest import Results, _workers, tournament
+from ndttt.contest import Results, _tournament, tournament
 
 BOARDS = ["3^2", "3^3"]
 
@@ -64,7 +64,7 @@ def test_a_script_needs_no_main_guard(tmp_path):
 def test_games_do_run_at_the_same_time():
     meeting = threading.Barrier(2, timeout=60)
     with ThreadPoolExecutor(2) as threads:
-        assert sorted(_workers.run_all(threads, meeting.wait, [(), ()])) == [0, 1]
+        assert sorted(_tournament.run_all(threads, meeting.wait, [(), ()])) == [0, 1]
 
 
 def test_a_result_is_handed_over_before_more_work_is_handed_out():
@@ -75,7 +75,7 @@ def test_a_result_is_handed_over_before_more_work_is_handed_out():
             return future
 
     started = []
-    results = _workers.run_all(Immediate(), started.append, [(n,) for n in range(5)])
+    results = _tournament.run_all(Immediate(), started.append, [(n,) for n in range(5)])
     assert [len(started) for _ in results] == [1, 2, 3, 4, 5]
 
 
@@ -83,7 +83,7 @@ def test_a_stopped_tournament_takes_its_waiting_games_off_the_callers_executor()
     gate = threading.Event()
     with ThreadPoolExecutor(1) as threads:
         threads.submit(gate.wait)
-        with _workers.workers(1, threads, None) as borrowed:
+        with _tournament.workers(1, threads, None) as borrowed:
             waiting = borrowed.submit(int)
         gate.set()
         assert waiting.cancelled() and threads.submit(int).result() == 0
@@ -113,7 +113,7 @@ def test_dask_gives_the_serial_results(entries, cluster, run_ndttt):
 @pytest.mark.slow
 def test_a_cluster_with_no_workers_or_no_scheduler_is_one_message(monkeypatch):
     distributed = pytest.importorskip("distributed")
-    monkeypatch.setattr(_workers, "PATIENCE", 1)
+    monkeypatch.setattr(_tournament, "PATIENCE", 1)
     with distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as empty:
         address = empty.scheduler_address
         with pytest.raises(BadInput, match="no workers"):

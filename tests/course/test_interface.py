@@ -11,7 +11,7 @@ import ndttt
 from ndttt.cli import _COMMANDS
 
 PINNED = Path(__file__).with_name("interface.txt")
-ROOMS = [
+PACKAGES = [
     "ndttt",
     *(f"ndttt.{m.name}" for m in pkgutil.iter_modules(ndttt.__path__) if m.name[0] != "_"),
 ]
@@ -52,9 +52,9 @@ def members(name, kind):
 
 
 def python_names():
-    for room in map(importlib.import_module, ROOMS):
-        for short in room.__all__:
-            name, thing = f"{room.__name__}.{short}", getattr(room, short)
+    for package in map(importlib.import_module, PACKAGES):
+        for short in package.__all__:
+            name, thing = f"{package.__name__}.{short}", getattr(package, short)
             if inspect.isfunction(inspect.unwrap(thing)):
                 yield name + signature(thing)
             elif inspect.isclass(thing) and thing.__module__.startswith("ndttt"):
@@ -66,9 +66,9 @@ def python_names():
 
 
 def commands():
-    for name in _COMMANDS:
+    for name, (file, _) in _COMMANDS.items():
         parser = argparse.ArgumentParser(add_help=False)
-        importlib.import_module(f"ndttt.cli._{name}").configure(parser)
+        getattr(importlib.import_module(f"ndttt.cli.{file}"), f"configure_{name}")(parser)
         for action in parser._actions:
             yield f"ndttt {name} {' '.join(action.option_strings) or action.metavar or action.dest}"
 
@@ -83,11 +83,11 @@ def test_the_interface_is_as_pinned():
 
 def test_every_public_name_is_explained(root):
     docs = "".join(page.read_text(encoding="utf-8") for page in root.glob("docs/*.md"))
-    for room in map(importlib.import_module, ROOMS):
-        for name in room.__all__:
-            thing = getattr(room, name)
+    for package in map(importlib.import_module, PACKAGES):
+        for name in package.__all__:
+            thing = getattr(package, name)
             assert thing.__doc__ or not callable(thing), name
-            assert name in docs, f"{room.__name__}.{name} is in no page of docs/"
+            assert name in docs, f"{package.__name__}.{name} is in no page of docs/"
 
 
 if __name__ == "__main__":

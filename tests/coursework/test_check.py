@@ -227,7 +227,7 @@ def test_a_slow_solution_passes_with_an_honest_count(monkeypatch):
         space["calls"].clear()
         return spent[0]
 
-    monkeypatch.setattr("ndttt.coursework._check.time", type("Time", (), {"monotonic": clock}))
+    monkeypatch.setattr("ndttt.coursework._judging.time", type("Time", (), {"monotonic": clock}))
     report = check(space["minimax"], seconds=300)
     (result,) = report.results
     assert report.passed and 5_000 < result.checked < result.total == 5_478 and spent[0] <= 300

@@ -3,12 +3,11 @@
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from ndttt import BadInput
 from ndttt.coursework import check
-from ndttt.coursework._code import found_in
+from ndttt.coursework._introspection import found_in
 from ndttt.coursework._isolation import Limits, check_file
 from ndttt.coursework._loading import load
 from tests.coursework.solutions import CS50, MINIMAX, RULES, edit, notebook

@@ -3,8 +3,7 @@ from collections import Counter
 from math import ceil, floor, inf
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from ndttt import BadInput
 from ndttt.coursework import worksheet, worksheets

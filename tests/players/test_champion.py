@@ -1,10 +1,10 @@
 import pytest
 
 from ndttt import Game, Position, players, solve
-from ndttt.players._threats import State, Threats
 from ndttt.solving import potential, winning_cells
-from ndttt.solving._board import board_of
+from ndttt.solving._bitboard import board_of
 from ndttt.solving._budget import Budget
+from ndttt.solving._threats import ThreatSearch, ThreatState
 
 CHAMPION = players.get("champion")
 
@@ -92,7 +92,7 @@ def test_a_win_by_threats_is_a_real_win():
     for seed in range(60):
         position = opening("5,5,4", seed, 4)
         board = board_of(position.game)
-        threats, state = Threats(board, Budget(10**9)), State(*board.view(position, "X"))
+        threats, state = ThreatSearch(board, Budget(10**9)), ThreatState(*board.view(position, "X"))
         if not threats.sequence(state, 10_000) and (cell := threats.win(state, 2)) is not None:
             found += 1
             assert solve(position.play(board.cells[cell])).value == 1, position

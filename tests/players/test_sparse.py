@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from ndttt import Game, Position, players
-from ndttt.players._sparse import local_board, winning_cell
+from ndttt.solving._sparse import local_board, winning_cell
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 from ndttt import Game, Position, data_path, players
 from ndttt.rules import format_moves, parse_moves, symmetries, transform
 from ndttt.solving import proof_move, winning_cells
-from ndttt.solving._format import ALPHABET
+from ndttt.solving._proof_format import ALPHABET
 
 QUBIC = Game.cube(4, 3)
 

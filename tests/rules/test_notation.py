@@ -2,8 +2,7 @@ from contextlib import suppress
 from itertools import product
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from ndttt import BadInput, Game, IllegalMove, Position
 from ndttt.rules import format_moves, parse_cell, parse_moves

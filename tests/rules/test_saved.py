@@ -2,11 +2,10 @@ import contextlib
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from ndttt import BadInput, Game, Position, players
-from ndttt.rules._saved import SavedGame
+from ndttt.players._match import SavedGame
 
 GOOD = {"format": "ndttt game", "version": 1, "game": "3^2", "moves": "1,1;0,0"}
 

@@ -7,7 +7,7 @@ from math import inf
 import pytest
 
 from ndttt import BadInput, Game, IllegalMove, Position, TooLarge, alphabeta, minimax
-from ndttt.search import Event, Tree, _algorithms, _limits
+from ndttt.search import Event, Tree, _algorithms, _log
 from tests.solving.truth import perfect
 
 EMPTY = Position(Game.cube(3, 2))
@@ -131,7 +131,7 @@ def test_a_search_that_would_end_quickly_is_not_refused():
 
 
 def test_a_search_that_outgrows_its_estimate_is_stopped(monkeypatch):
-    monkeypatch.setattr(_limits, "MAX_NODES", 10_000)
+    monkeypatch.setattr(_log, "MAX_NODES", 10_000)
     events = []
     with pytest.raises(TooLarge):
         alphabeta(EMPTY, watch=events.append)

@@ -2,8 +2,7 @@ import contextlib
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from ndttt import BadInput, IllegalMove, TooLarge, alphabeta, minimax
 from ndttt.search import Tree

@@ -1,6 +1,6 @@
 import pytest
 
-from ndttt.solving import _board
+from ndttt.solving import _bitboard
 
 
 @pytest.fixture
@@ -12,10 +12,10 @@ def unlisted():
 
     def restore():
         patch.undo()
-        _board.board_of.cache_clear()
+        _bitboard.board_of.cache_clear()
 
     patch = pytest.MonkeyPatch()
-    patch.setattr(_board, "MAX_CELLS", 0)
-    _board.board_of.cache_clear()
+    patch.setattr(_bitboard, "MAX_CELLS", 0)
+    _bitboard.board_of.cache_clear()
     yield restore
     restore()

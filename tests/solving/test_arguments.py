@@ -15,7 +15,7 @@ from ndttt.solving import (
     winning_cells,
 )
 from ndttt.solving._budget import Budget
-from ndttt.solving._nearby import lines_among
+from ndttt.solving._sparse import lines_among
 from tests.solving.truth import assert_forces, assert_pairs_block, live_lines, seeded_positions
 
 FIGHTS = {

@@ -4,14 +4,13 @@ import random
 from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from ndttt import BadInput, Game, Position, TooLarge, solve
-from ndttt.solving import _format, forcing_sequence, proof_move, prove, verify
-from ndttt.solving._board import board_of
+from ndttt.solving import _proof_format, forcing_sequence, proof_move, prove, verify
+from ndttt.solving._bitboard import board_of
 from ndttt.solving._checker import Rules
-from ndttt.solving._proof import write_sequence
+from ndttt.solving._prover import write_sequence
 from tests.solving.truth import assert_forces, perfect, seeded_positions
 
 
@@ -56,11 +55,17 @@ def test_the_stored_sample_opens(root):
 
 
 def test_the_checker_shares_only_the_rules_with_the_solver(root):
-    for name in ("_checker.py", "_format.py"):
+    for name in ("_checker.py", "_proof_format.py"):
         tree = ast.parse((root / "ndttt/solving" / name).read_text(encoding="utf-8"))
         imports = [node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)]
         own = {node.module for node in imports if node.level or node.module.startswith("ndttt")}
-        assert own <= {"_format", "ndttt.rules", "ndttt._errors", "ndttt._files", "ndttt._words"}
+        assert own <= {
+            "ndttt.solving._proof_format",
+            "ndttt.rules",
+            "ndttt._errors",
+            "ndttt._files",
+            "ndttt._formatting",
+        }
 
 
 @pytest.mark.parametrize("name", ["5,6,4", "4^3"])
@@ -193,8 +198,8 @@ def test_limits(draw, monkeypatch):
     with pytest.raises(TooLarge, match="allow more nodes"):
         prove(Position(Game.parse("5,5,4")), max_nodes=100)
     with pytest.raises(TooLarge, match="lines"):
-        verify(draw + "\n" * _format.MAX_ROWS)
-    monkeypatch.setattr(_format, "MAX_BYTES", 1000)
+        verify(draw + "\n" * _proof_format.MAX_ROWS)
+    monkeypatch.setattr(_proof_format, "MAX_PROOF_BYTES", 1000)
     with pytest.raises(TooLarge, match="unpacks"):
         verify(lzma.compress(b" " * 10**6))
 

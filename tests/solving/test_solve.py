@@ -139,7 +139,7 @@ def test_a_technique_saves_work(name, technique):
 
 
 def test_the_public_table_names_every_switch():
-    assert tuple(TECHNIQUES) == _search.TECHNIQUES
+    assert tuple(TECHNIQUES) == _search.TECHNIQUE_NAMES
 
 
 def test_a_short_budget_gives_true_bounds_and_never_a_guess():

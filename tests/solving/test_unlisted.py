@@ -5,8 +5,8 @@ import pytest
 from ndttt import Game, Position, solve
 from ndttt.solving import pairing
 from ndttt.solving._budget import Budget
-from ndttt.solving._classes import can_share_out, cell_kinds, line_kinds
-from ndttt.solving._replies import every_reply_loses
+from ndttt.solving._pairing import can_share_out, cell_kinds, line_kinds
+from ndttt.solving._threats import every_reply_loses
 from tests.solving.truth import SIGN, lines_of, perfect, seeded_positions
 
 

@@ -3,13 +3,12 @@ import json
 from fractions import Fraction
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from ndttt import BadInput, Game, Position, alphabeta, minimax
 from ndttt.search import Tree
 from ndttt.widgets import Stepper
-from ndttt.widgets._stepper_searches import read_start
+from ndttt.widgets._stepper import read_start
 
 LATE = "XOX/.O./.X."
 

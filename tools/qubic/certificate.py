@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ndttt import Position
 from ndttt.rules import format_moves
-from ndttt.solving._format import ALPHABET, VERSION
+from ndttt.solving._proof_format import ALPHABET, VERSION
 from tools.qubic.bits import as_set, members
 from tools.qubic.cube import (
     ALL_CELLS,

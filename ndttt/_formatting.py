@@ -1,0 +1,39 @@
+"""Numbers and users' text, made fit for a message or a page."""
+
+import reprlib
+
+
+def digits(number: int) -> str:
+    """Every digit of an integer; `str` refuses past 4,300 of them."""
+    from decimal import Decimal
+
+    return str(Decimal(number))
+
+
+def amount(number: int) -> str:
+    """A count to read: `12,496`, or `about 1.2e+40` when its digits would not help."""
+    from decimal import Decimal
+
+    return f"{number:,}" if abs(number) < 10**24 else f"about {Decimal(number):.1e}"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """`1 line`, `8 lines`."""
+    return f"{amount(number)} {noun if number == 1 else plural or noun + 's'}"
+
+
+def quoted(thing: object, width: int = 60) -> str:
+    """What a user gave, on one short line, with control characters escaped."""
+    short = reprlib.Repr()
+    short.maxstring = short.maxother = width
+    try:
+        return short.repr(thing)
+    except ValueError:  # it holds an integer too long for `repr`
+        return "an enormous number"
+
+
+def escape(text: object) -> str:
+    """Any text, safe inside an SVG or HTML element or a quoted attribute."""
+    import html
+
+    return html.escape("".join(c if c.isprintable() or c == "\n" else " " for c in str(text)))

@@ -1,0 +1,11 @@
+"""Checking other people's tables and formulas of line counts."""
+
+from ndttt.auditing._audit import audit, audit_formula
+from ndttt.auditing._report import Audit, FormulaAudit
+
+# isort: split
+# These are for the audit widget. Only the names in `__all__` are public.
+from ndttt.auditing._reading import MAX_FILE_BYTES as MAX_FILE_BYTES
+from ndttt.auditing._report import headline as headline
+
+__all__ = ["Audit", "FormulaAudit", "audit", "audit_formula"]

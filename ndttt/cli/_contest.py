@@ -1,0 +1,161 @@
+"""`ndttt bot` makes one contest move, and `ndttt tournament` plays entries against each other."""
+
+import argparse
+import json
+import signal
+import sys
+from collections import Counter
+from collections.abc import Iterator
+
+from ndttt import contest, players
+from ndttt._errors import BadInput
+from ndttt._files import read_text
+from ndttt._formatting import counted
+from ndttt.cli._console import parse_numbers
+from ndttt.contest import FORFEITS, answer_request, as_json
+from ndttt.rules import Game
+
+_WORTH_SAVING = 500  # games
+
+
+def configure_bot(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "It reads two lines, such as 3,2 and 1,1;0,2, and prints a cell, such as 2,0."
+    names = ", ".join(name for name in players.NAMES if name != "human")
+    parser.add_argument(
+        "--player", default="champion", metavar="NAME", help=f"{names} (default: champion)"
+    )
+    parser.add_argument("--seed", type=int, default=0, metavar="S", help="for random (default: 0)")
+
+
+def run_bot(args: argparse.Namespace) -> int:
+    answer_request(args.player, seed=args.seed)
+    return 0
+
+
+def configure_tournament(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("entries", nargs="*", metavar="ENTRY", help="a player's name, or NAME=COMMAND")
+    add("--entries", dest="listed", metavar="FILE", help="more entries, one on each line")
+    add("--n", metavar="3..6", help="the boards' sides")
+    add("--d", metavar="2..5", help="the boards' dimensions")
+    add("--game", action="append", help="a board such as 4^3, in place of --n and --d; repeatable")
+    add("--timeout", type=float, default=60, metavar="60", help="a command's seconds for a move")
+    add("--seed", type=int, default=0, metavar="S", help="for the random player")
+    add("--jobs", type=int, default=1, metavar="J", help="games to play at once")
+    add("--scheduler", metavar="ADDRESS", help="play on this Dask cluster")
+    add(
+        "--results",
+        "-o",
+        metavar="FILE",
+        help="save each game here as it ends, and resume from here; with no entries, only report",
+    )
+    add("--disqualify", action="append", default=[], metavar="NAME", help="score this entry -1")
+    add("--json", action="store_true", help="print the standings and every game as JSON")
+    parser.epilog = (
+        'Example: ndttt tournament champion random "mine=python bot.py" --d 2..3 -o results.jsonl. '
+        "Programs run with your own rights and no sandbox: offline play is not enforced."
+    )
+
+
+def run_tournament(args: argparse.Namespace) -> int:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that programs are ended too
+    entries = args.entries + (_listed(args.listed) if args.listed else [])
+    results = _stored(args) if args.results and not entries else _played(entries, args)
+    print(_as_json(results) if args.json else "\n\n".join(_report(results)))
+    return 0
+
+
+def _listed(path: str) -> list[str]:
+    lines = map(str.strip, read_text(path, limit=1_000_000).split("\n"))
+    entries = [line for line in lines if line and not line.startswith("#")]
+    if not entries:
+        raise BadInput(f"{path} has no entries; write one on each line, as NAME=COMMAND")
+    return entries
+
+
+def _played(entries: list[str], args: argparse.Namespace) -> "contest.Results":
+    games = _games(args)
+    if not args.results and len(games) * len(entries) * (len(entries) - 1) > _WORTH_SAVING:
+        print("Nothing is being saved; with --results FILE you could resume.", file=sys.stderr)
+    return contest.tournament(
+        entries,
+        games=games,
+        timeout=args.timeout,
+        seed=args.seed,
+        jobs=args.jobs,
+        scheduler=args.scheduler,
+        path=args.results,
+        disqualify=args.disqualify,
+    )
+
+
+def _games(args: argparse.Namespace) -> list[Game]:
+    if args.game and (args.n or args.d):
+        raise BadInput("--game takes the place of --n and --d; give one or the other")
+    if args.game:
+        return [Game.parse(name) for name in args.game]
+    sides = parse_numbers("3..6" if args.n is None else args.n, "--n", most=250)
+    dimensions = parse_numbers("2..5" if args.d is None else args.d, "--d", most=250)
+    if min(sides) < 3 or min(dimensions) < 2:
+        raise BadInput("the contest's boards have n >= 3 and d >= 2; for any other use --game")
+    return [contest.as_game(Game.cube(n, d)) for d in dimensions for n in sides]
+
+
+def _stored(args: argparse.Namespace) -> "contest.Results":
+    if args.disqualify:
+        return contest.disqualify_in_file(args.results, args.disqualify)
+    return contest.Results.load(args.results)
+
+
+def _as_json(results: "contest.Results") -> str:
+    return json.dumps(
+        {
+            "standings": contest.standing_rows(results),
+            "games": [as_json(record) for record in results.records],
+            "flags": contest.find_flags(results.records),
+            "disqualified": sorted(results.disqualified),
+            "unplayed": results.unplayed,
+        }
+    )
+
+
+def _report(results: "contest.Results") -> Iterator[str]:
+    yield repr(results)
+    yield _table(results)
+    forfeits = [record for record in results.records if record.reason in FORFEITS]
+    kinds = Counter((record.lost_by, record.reason) for record in forfeits)
+    notes = []
+    for record in forfeits:
+        if count := kinds.pop((record.lost_by, record.reason), 0):
+            notes.append(
+                f"{record.lost_by} forfeited {counted(count, 'game')} by {record.reason}, "
+                f"first on {record.game} at move {len(record.moves) + 1}: {record.detail}"
+            )
+    shortest_last = sorted(
+        contest.find_flags(results.records), key=lambda flag: -len(flag["moves"])
+    )
+    for name, flag in {flag["name"]: flag for flag in shortest_last}.items():
+        notes.append(
+            f"{name} is flagged as not deterministic: on {flag['game']} it answered "
+            f"{flag['moves'] or 'the empty board'} with {flag['answers'].replace(';', ' and ')}. "
+            "See --disqualify."
+        )
+    notes += [f"{name} is disqualified." for name in sorted(results.disqualified)]
+    if notes:
+        yield "\n".join(notes)
+
+
+def _table(results: "contest.Results") -> str:
+    columns = "rank", "name", "points", "won", "drawn", "lost", "forfeited"
+    rows = [
+        columns,
+        *(tuple(str(row[c]) for c in columns) for row in contest.standing_rows(results)),
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "  ".join(
+            text.ljust(width) if column == "name" else text.rjust(width)
+            for text, width, column in zip(row, widths, columns, strict=True)
+        )
+        for row in rows
+    )

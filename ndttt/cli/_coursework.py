@@ -1,0 +1,134 @@
+"""The homework's commands: `ndttt check`, `grade` and `worksheet`."""
+
+import argparse
+import json
+import re
+import sys
+from pathlib import Path
+
+from ndttt._errors import BadInput, whole_number
+from ndttt._formatting import counted, quoted
+from ndttt.cli._console import show
+from ndttt.coursework import (
+    CHECK_SECONDS,
+    GRADING_SECONDS,
+    MAX_STUDENTS,
+    MEGABYTES,
+    Limits,
+    check_file,
+    feedback_folder,
+    grade,
+    read_roster,
+    report_json,
+    worksheets,
+)
+
+
+def configure_check(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "The file's code is run with your rights: this is not a security sandbox."
+    parser.add_argument("file", metavar="FILE", help="a .py file or a notebook")
+    parser.add_argument(
+        "--seconds",
+        type=float,
+        default=CHECK_SECONDS,
+        help="leave out the largest positions after this long (default %(default)g)",
+    )
+    parser.add_argument("--json", action="store_true", help="print the report as JSON")
+
+
+def run_check(args: argparse.Namespace) -> int:
+    report = check_file(args.file, Limits(args.seconds))
+    show(json.dumps(report_json(report)) if args.json else report)
+    return 0 if report.passed else 1
+
+
+def configure_grade(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = (
+        "This is not a security sandbox: students' code runs with your rights. "
+        "Use a spare account or a container for code that you do not trust."
+    )
+    parser.add_argument("folder", metavar="DIR", help="a file or folder for each student; or a zip")
+    parser.add_argument(
+        "-o",
+        "--output",
+        default="gradebook.csv",
+        metavar="FILE",
+        help="the gradebook, .csv or .xlsx; feedback goes beside it (default %(default)s)",
+    )
+    parser.add_argument("--points", help="the functions set and their worth: utility=2,minimax=8")
+    parser.add_argument(
+        "--seconds",
+        type=float,
+        default=GRADING_SECONDS,
+        help="CPU time a student (default %(default)g)",
+    )
+    parser.add_argument(
+        "--megabytes", type=int, default=MEGABYTES, help="memory a student (default %(default)s)"
+    )
+    parser.add_argument("--jobs", type=int, metavar="J", help="students to mark at once")
+    parser.add_argument("--json", action="store_true", help="print the gradebook as JSON")
+
+
+def run_grade(args: argparse.Namespace) -> int:
+    feedback_folder(args.output)
+    book = grade(
+        args.folder,
+        points=None if args.points is None else _points(args.points),
+        seconds=args.seconds,
+        megabytes=args.megabytes,
+        jobs=args.jobs,
+    )
+    if args.json:
+        text = json.dumps({"version": 1, "students": book.table().to_dict("records")})
+    else:
+        text = repr(book)
+    try:
+        folder = book.save(args.output)
+    finally:  # the marks are not lost if the file is open in a spreadsheet
+        show(text)
+    print(f"wrote {args.output}, and feedback in {folder}", file=sys.stderr)
+    return 0
+
+
+def _points(text: str) -> dict[str, float]:
+    points = {}
+    for item in re.split(r"[,;\s]+", re.sub(r"\s*[=:]\s*", "=", text).strip(",; ")):
+        name, _, worth = item.partition("=")
+        try:
+            points[name] = float(worth)
+        except ValueError:
+            raise BadInput(
+                f"cannot read {quoted(item)}; write --points utility=2,minimax=8"
+            ) from None
+    return points
+
+
+def configure_worksheet(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "roster", nargs="?", metavar="ROSTER", help="one name a line, or a CSV file; - is stdin"
+    )
+    parser.add_argument("--student", action="append", default=[], metavar="NAME", help="one more")
+    parser.add_argument("--count", type=int, metavar="N", help="N numbered sheets, with no names")
+    parser.add_argument("--seed", type=int, default=0, help="change it for a new set (default 0)")
+    parser.add_argument("--depth", type=int, default=4, help="plies in the tree (default 4)")
+    parser.add_argument("--branching", type=int, default=2, help="moves at a node (default 2)")
+    parser.add_argument(
+        "-o",
+        "--output",
+        default="worksheets.html",
+        metavar="FILE",
+        help="the pages to print; the key goes beside it (default %(default)s)",
+    )
+
+
+def run_worksheet(args: argparse.Namespace) -> int:
+    names = [*(read_roster(args.roster) if args.roster else []), *args.student]
+    if args.count is not None:
+        count = whole_number(args.count, "--count", 1, MAX_STUDENTS)
+        names += [f"sheet {number}" for number in range(1, count + 1)]
+    if not names:
+        raise BadInput("say who the worksheets are for: a ROSTER file, --student NAME or --count N")
+    made = worksheets(names, seed=args.seed, depth=args.depth, branching=args.branching)
+    key = made.save(args.output)
+    print(f"wrote {counted(len(names), 'worksheet')} to {Path(args.output)}, and the key to {key}")
+    return 0

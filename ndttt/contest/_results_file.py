@@ -1,0 +1,282 @@
+"""The results file, from which a tournament resumes.
+
+It is JSON Lines: a heading with the tournament's plan, then a line for each finished game. One
+tournament at a time has it open, and only ever adds to it.
+"""
+
+import json
+import os
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import combinations
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from ndttt._errors import BadInput
+from ndttt._files import PathLike, decode, parse_json, read_bytes, write_whole
+from ndttt._formatting import quoted
+from ndttt.contest._entries import checked_name
+from ndttt.contest._record import DRAW, FORFEITS, LINE, Fixture, Record, as_json, fixture_of
+from ndttt.contest._referee import as_game, checked_timeout
+from ndttt.rules import Cell, Game, Position, parse_moves
+
+FORMAT, VERSION = "ndttt tournament", 1
+MAX_BYTES = 1_000_000_000
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Everything that decides the results. `entries` maps each name to its entry's identity."""
+
+    entries: Mapping[str, str]
+    games: tuple[Game, ...]
+    timeout: float
+    seed: int
+
+    def fixtures(self, disqualified: frozenset[str]) -> list[Fixture]:
+        """Every two entries on every board, once each way round."""
+        names = [name for name in self.entries if name not in disqualified]
+        return [
+            (game, x, o)
+            for game in self.games
+            for one, other in combinations(names, 2)
+            for x, o in ((one, other), (other, one))
+        ]
+
+    def known(self, names: Iterable[str] | str) -> frozenset[str]:
+        """These names, if each is an entry's."""
+        listed = [names] if isinstance(names, str) else list(names)
+        for name in listed:
+            if not isinstance(name, str) or name not in self.entries:
+                raise BadInput(
+                    f"no entry is called {quoted(name)}; choose from {', '.join(self.entries)}"
+                )
+        return frozenset(listed)
+
+    def difference(self, new: "Plan") -> str:
+        """How this stored plan differs from a new one; "" if only the order does."""
+        if odd := sorted(self.entries.keys() ^ new.entries.keys()):
+            return f"it has {'an' if odd[0] in self.entries else 'no'} entry {odd[0]}"
+        for name, identity in self.entries.items():
+            if identity != new.entries[name]:
+                return f"entry {name} has changed since, from {quoted(identity, 200)}"
+        if set(self.games) != set(new.games):
+            return f"its boards are {' '.join(map(str, self.games))}"
+        if self.timeout != new.timeout:
+            return f"its time-out is {self.timeout:g} s"
+        return f"its seed is {self.seed}" if self.seed != new.seed else ""
+
+
+@dataclass
+class Contents:
+    """What a results file holds."""
+
+    plan: Plan
+    records: dict[Fixture, Record] = field(default_factory=dict)
+    disqualified: frozenset[str] = frozenset()
+
+
+def line_of(row: dict[str, Any]) -> str:
+    """One line of the file. It is ASCII, so a cut never falls inside a character."""
+    return json.dumps(row, separators=(",", ":")) + "\n"
+
+
+def heading(plan: Plan) -> str:
+    """The first line."""
+    return line_of(
+        {
+            "format": FORMAT,
+            "version": VERSION,
+            "entries": dict(plan.entries),
+            "games": [str(game) for game in plan.games],
+            "timeout": plan.timeout,
+            "seed": plan.seed,
+        }
+    )
+
+
+def whole_lines(text: str) -> str:
+    """The text without a last line that a kill or a power cut left unfinished."""
+    trimmed = text.rstrip("\0\x1a \t\n")
+    before, _, last = trimmed.rpartition("\n")
+    finished = last.endswith("}") and "\n" in text[len(trimmed) :] and "\0" not in last
+    if before.strip() and last.lstrip().startswith(("{", "\0")) and not finished:
+        try:
+            parse_json(last, "the last line")
+        except BadInput:
+            return before + "\n"
+    return trimmed + "\n"
+
+
+def parse_results(text: str, source: object) -> Contents:
+    """Check every line, by playing its moves again. `source` names the file in errors."""
+    lines = [pair for pair in enumerate(whole_lines(text).split("\n"), 1) if pair[1].strip()]
+    contents = Contents(_plan(lines[0][1] if lines else "", source))
+    boards = {str(game): game for game in contents.plan.games}
+    for number, line in lines[1:]:
+        try:
+            _add(contents, parse_json(line, "it"), boards)
+        except BadInput as error:
+            cause = str(error).partition("; ")[0]
+            raise BadInput(
+                f"{source}, line {number}: {cause}; delete that line, and resume the tournament "
+                "to play any game that is then missing"
+            ) from None
+    return contents
+
+
+def _plan(line: str, source: object) -> Plan:
+    try:
+        row = parse_json(line, "the first line")
+    except BadInput:
+        row = None
+    if not isinstance(row, dict) or row.get("format") != FORMAT:
+        raise BadInput(
+            f"{source} is not a tournament's results file: its first line is not a whole "
+            "heading; name a file that `ndttt tournament --results` wrote, or a new one"
+        )
+    if isinstance(row.get("version"), int) and row["version"] > VERSION:
+        raise BadInput(
+            f"{source} is in version {quoted(row['version'])} of the results format, and "
+            f"this ndttt reads version {VERSION}; upgrade ndttt"
+        )
+    try:
+        if row.get("version") != VERSION:
+            raise BadInput("its version is not a known one")
+        stored = _field(row, "entries", dict)
+        entries = {checked_name(name): _field(stored, name, str) for name in stored}
+        games = tuple(dict.fromkeys(as_game(name) for name in _field(row, "games", list)))
+        if len(entries) < 2 or not games:
+            raise BadInput("it needs two entries and a board")
+        return Plan(entries, games, checked_timeout(row.get("timeout")), _field(row, "seed", int))
+    except BadInput as error:
+        cause = str(error).partition("; ")[0]
+        raise BadInput(f"{source} has a damaged heading: {cause}; use an unedited copy") from None
+
+
+def _field(row: Any, key: str, kind: type) -> Any:
+    if not isinstance(row, dict) or not isinstance(row.get(key), kind):
+        raise BadInput(f"{quoted(key)} is missing or of the wrong kind")
+    return row[key]
+
+
+def _add(contents: Contents, row: Any, boards: dict[str, Game]) -> None:
+    if isinstance(row, dict) and "format" in row:
+        raise BadInput("a second tournament starts here, and its games must go with it")
+    if isinstance(row, dict) and "disqualified" in row:
+        contents.disqualified |= contents.plan.known([row["disqualified"]])
+        return
+    record = _record(row, boards)
+    if len(contents.plan.known([record.x, record.o])) < 2:
+        raise BadInput(f"{record.x} plays against itself")
+    if contents.records.setdefault(fixture_of(record), record) != record:
+        raise BadInput("an earlier line has another result for the same game")
+
+
+def _record(row: Any, boards: dict[str, Game]) -> Record:
+    name, x, o, reason, moves = (_field(row, k, str) for k in ("game", "x", "o", "reason", "moves"))
+    if name not in boards:
+        raise BadInput(f"{quoted(name)} is not one of this tournament's boards")
+    position = Position(boards[name], moves)
+    if position.is_over:
+        winner, reasons = position.winner, [LINE if position.winner else DRAW]
+    else:
+        winner, reasons = "O" if position.turn == "X" else "X", list(FORFEITS)
+    if row.get("winner") != winner or reason not in reasons:
+        raise BadInput("the moves do not lead to the result that is given")
+    extras = {"detail": "", "other_answers": [], **row}
+    detail = _field(extras, "detail", str)
+    if not detail.isprintable():
+        raise BadInput("the detail has an invisible character")
+    others = tuple(_other_answer(pair, position) for pair in _field(extras, "other_answers", list))
+    return Record(position.game, x, o, position.moves, winner, reason, detail, others)
+
+
+def _other_answer(pair: Any, end: Position) -> tuple[int, Cell]:
+    match pair:
+        case [int(ply), str(text)] if 0 <= ply < len(end.moves) and len(parse_moves(text)) == 1:
+            return ply, Position(end.game, end.moves[:ply] + parse_moves(text)).moves[-1]
+    raise BadInput(f"{quoted(pair)} is not a number of moves and a cell")
+
+
+class ResultsFile:
+    """A tournament's games so far. With a file, each is on the disk before the next is counted."""
+
+    def __init__(self, contents: Contents, file: BinaryIO | None = None) -> None:
+        self.contents = contents
+        self._file = file
+
+    def add(self, record: Record) -> None:
+        self._write(as_json(record))
+        self.contents.records[fixture_of(record)] = record
+
+    def disqualify(self, names: Iterable[str]) -> None:
+        for name in sorted(set(names) - self.contents.disqualified):
+            self._write({"disqualified": name})
+            self.contents.disqualified |= {name}
+
+    def _write(self, row: dict[str, Any]) -> None:
+        if self._file:
+            self._file.write(line_of(row).encode())
+            self._file.flush()
+            os.fsync(self._file.fileno())
+
+
+@contextmanager
+def open_results(path: PathLike | None, plan: Plan) -> Iterator[ResultsFile]:
+    """Start a results file, or go on with one that holds this same tournament."""
+    if path is None:
+        yield ResultsFile(Contents(plan))
+        return
+    target = Path(path).expanduser()
+    if path == "-" or (target.exists() and not target.is_file()):
+        raise BadInput(f"{path} is not a file; give the results a name such as results.jsonl")
+    with _locked(target):
+        content = read_bytes(target, limit=MAX_BYTES)
+    text = decode(content)
+    if heading(plan).startswith(text.strip("\0 \n")):  # new, or cut short before any game
+        text = heading(plan)
+    contents = parse_results(text, path)
+    if difference := contents.plan.difference(plan):
+        raise BadInput(
+            f"{path} holds a different tournament: {difference}; "
+            "repeat that one to resume it, or give a new file's name"
+        )
+    if (fixed := whole_lines(text).encode()) != content:
+        write_whole(target, fixed)
+    with _locked(target) as file:
+        yield ResultsFile(contents, file)
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[BinaryIO]:
+    """The file, open to add to. The system drops the lock however this process ends."""
+    try:
+        file = path.open("ab")
+    except OSError as error:
+        raise BadInput(f"cannot write {path}: {error.strerror}; choose another place") from None
+    with file:
+        try:
+            _lock(file)
+        except (BlockingIOError, PermissionError):
+            raise BadInput(
+                f"another tournament is writing {path}; wait for it, or give a new file's name"
+            ) from None
+        except OSError:  # some network drives have no locks
+            pass
+        yield file
+
+
+def _lock(file: BinaryIO) -> None:
+    if sys.platform == "win32":
+        import msvcrt
+
+        file.seek(MAX_BYTES + 1)  # past the end, as a locked byte cannot be read
+        msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        file.seek(0, os.SEEK_END)
+    else:
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)

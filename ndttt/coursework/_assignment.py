@@ -1,0 +1,187 @@
+"""What each function of an assignment is asked, and which answers are right."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import islice
+from math import inf
+from numbers import Integral, Real
+from typing import Any, NamedTuple
+
+from ndttt._formatting import quoted
+from ndttt.coursework import _boards as truth
+
+WIDE_OPEN = (-inf, inf)
+NARROW = ((-1, 1), (0, inf), (-inf, 0), (0, 1), (-1, 0))
+
+_ANSWERS: dict[str, Callable[[str], Any]] = {
+    "start": truth.to_rows,
+    "turn": truth.turn,
+    "actions": lambda board: {divmod(index, 3) for index in truth.moves(board)},
+    "boards": truth.children,
+    "winner": truth.owner,
+    "over": truth.is_over,
+    "utility": truth.utility,
+    "value": truth.value,
+    "window": truth.value,
+}
+
+
+class Case(NamedTuple):
+    """One question: a board, and the arguments that follow it."""
+
+    board: str
+    extra: tuple[Any, ...] = ()
+
+
+@dataclass(frozen=True)
+class Task:
+    """A function of the assignment. Its `kind` says what it does, whatever its name."""
+
+    name: str
+    kind: str
+    points: int
+    cs50: bool = False
+
+    @property
+    def searches(self) -> bool:
+        return self.kind in ("value", "window", "move")
+
+    @property
+    def parameters(self) -> list[str]:
+        more = {"window": ["alpha", "beta"], "result": ["action"]}.get(self.kind, [])
+        return [] if self.kind == "start" else ["board", *more]
+
+    def cases(self, boards: Iterable[str] | None = None) -> list[Case]:
+        """The questions about these boards, or about all of them, smallest problem first."""
+        asked = filter(self._is_asked, truth.all_boards() if boards is None else boards)
+        if self.kind == "result":
+            return [Case(board, (divmod(i, 3),)) for board in asked for i in truth.moves(board)]
+        return [Case(board, WIDE_OPEN if self.kind == "window" else ()) for board in asked]
+
+    def _is_asked(self, board: str) -> bool:
+        if self.kind == "start":
+            return board == truth.EMPTY
+        if self.kind == "utility":
+            return truth.is_over(board)
+        always = self.kind in ("over", "winner", "value", "window") or (self.cs50 and self.searches)
+        return always or not truth.is_over(board)
+
+    def arguments(self, case: Case) -> tuple[Any, ...]:
+        board = truth.to_rows(case.board) if self.cs50 else case.board
+        return (board, *case.extra) if self.parameters else ()
+
+    def answer(self, case: Case) -> Any:
+        """One right answer, in the form that the student's function gives it."""
+        board = case.board
+        if self.kind == "result":
+            ((row, column),) = case.extra
+            return truth.to_rows(truth.place(board, 3 * row + column))
+        if self.kind == "move":
+            return None if truth.is_over(board) else self.move(truth.best_moves(board)[0])
+        return _ANSWERS[self.kind](board)
+
+    def reference(self, board: Any = truth.EMPTY, *extra: Any) -> Any:
+        """A correct function, to stand in for the student's."""
+        return self.answer(Case(truth.as_board(board) or board, extra))
+
+    def move(self, index: int) -> Any:
+        return divmod(index, 3) if self.cs50 else index + 1
+
+    def index(self, move: Any) -> int | None:
+        """The cell that an answer names, counted from 0."""
+        if not self.cs50:
+            is_cell = isinstance(move, Integral) and not isinstance(move, bool)
+            return int(move) - 1 if is_cell and 1 <= int(move) <= 9 else None
+        is_pair = isinstance(move, tuple | list) and len(move) == 2
+        if is_pair and all(isinstance(part, Integral) and 0 <= int(part) < 3 for part in move):
+            return int(3 * move[0] + move[1])
+        return None
+
+    def settle(self, given: Any) -> Any:
+        """An answer with any generator in it run, which may call more of the student's code."""
+        lazy = isinstance(given, Iterable) and not isinstance(given, str | list | set | dict)
+        return list(islice(given, 100)) if lazy and self.kind in ("boards", "actions") else given
+
+    def accepts(self, case: Case, given: Any) -> bool:
+        kind, right = self.kind, self.answer(case)
+        if kind == "move" and right is not None:
+            return self.index(given) in truth.best_moves(case.board)
+        if kind in ("utility", "value", "window"):
+            return agrees_within(given, right, *(case.extra or WIDE_OPEN))
+        if kind == "over":
+            return bool(given) == bool(right)
+        if kind in ("boards", "actions"):
+            return (
+                isinstance(given, list | set)
+                and len(given) == len(right)
+                and all(isinstance(item, str | tuple) for item in given)
+                and all(item in given for item in right)
+            )
+        return isinstance(given, type(right)) and bool(given == right)
+
+    def describe_call(self, case: Case) -> str:
+        shown = ["board" if self.cs50 else f'"{case.board}"', *map(repr, case.extra)]
+        return f"{self.name}({', '.join(shown[: len(self.parameters)])})"
+
+    def describe_right(self, case: Case) -> str:
+        right = self.answer(case)
+        if self.kind == "move" and right is not None:
+            return " or ".join(str(self.move(index)) for index in truth.best_moves(case.board))
+        if self.kind == "window" and right <= case.extra[0]:
+            return f"anything up to {case.extra[0]} (the true value is {right})"
+        if self.kind == "window" and right >= case.extra[1]:
+            return f"anything from {case.extra[1]} up (the true value is {right})"
+        return describe(right)
+
+
+def is_number(thing: Any) -> bool:
+    return isinstance(thing, Real) and not isinstance(thing, bool)
+
+
+def agrees_within(given: Any, right: float, low: float, high: float) -> bool:
+    """Outside the window, any value on the right side of it is as good."""
+    return is_number(given) and min(max(given, low), high) == min(max(right, low), high)
+
+
+def sign(value: float) -> int:
+    return int(value > 0) - int(value < 0)
+
+
+def describe(answer: Any) -> str:
+    if isinstance(answer, list | set) and len(answer) <= 9:
+        items = [quoted(item) for item in answer]
+        if isinstance(answer, set):
+            return f"{{{', '.join(sorted(items))}}}" if items else "set()"
+        return f"[{', '.join(items)}]"
+    return quoted(answer)
+
+
+# Each function comes after those that it is likely to call.
+PLAIN = (
+    Task("successors", "boards", 15),
+    Task("is_terminal", "over", 10),
+    Task("utility", "utility", 10),
+    Task("minimax", "value", 25),
+    Task("alphabeta", "window", 25),
+    Task("best_move", "move", 15),
+)
+CS50 = (
+    Task("initial_state", "start", 0, cs50=True),
+    Task("player", "turn", 10, cs50=True),
+    Task("actions", "actions", 10, cs50=True),
+    Task("result", "result", 15, cs50=True),
+    Task("winner", "winner", 10, cs50=True),
+    Task("terminal", "over", 10, cs50=True),
+    Task("utility", "utility", 10, cs50=True),
+    Task("minimax", "move", 35, cs50=True),
+)
+INTERFACES = {"plain": PLAIN, "cs50": CS50}
+NAMES = tuple(dict.fromkeys(task.name for task in PLAIN + CS50))
+
+
+def interface(names: Iterable[str]) -> tuple[Task, ...]:
+    """The assignment that functions with these names belong to."""
+    found = set(names)
+    plain = found & {"successors", "is_terminal", "alphabeta", "best_move"}
+    cs50 = found & {"initial_state", "player", "actions", "result", "terminal"}
+    return CS50 if len(cs50) > len(plain) else PLAIN

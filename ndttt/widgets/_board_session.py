@@ -1,0 +1,403 @@
+"""A board's state: it takes the page's requests, and says what the page should show.
+
+Nothing is computed unasked. The state names the work that is due, and a page that is in view
+asks for it; so Run All never waits, and a board that nobody is looking at costs nothing.
+A request names the version of the position that it was made on, so a stale click is dropped.
+To the page, a cell is its number less 1.
+"""
+
+import math
+import threading
+import traceback
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import Future
+from functools import partial
+from typing import Any, SupportsFloat
+
+from ndttt import players
+from ndttt._errors import BadInput
+from ndttt._files import decode
+from ndttt._formatting import quoted
+from ndttt._guard import raise_in_thread
+from ndttt.drawing import require_drawable
+from ndttt.players import MAX_SAVED_BYTES, Match, SavedGame, Who, caveat, hint
+from ndttt.rules import Cell, Game, Position
+from ndttt.solving import analyse, winning_cells
+
+Lines = Iterable[Sequence[Cell]] | None
+Heat = Mapping[Cell, SupportsFloat] | None
+
+Work = Callable[[], Any]
+Done = Callable[[Future[Any]], None]
+
+_PATIENCE = 2.0  # seconds that unwanted work gets to end by itself
+
+
+class Marks:
+    """A notebook's own lines and heat: each fixed for the first board, or a live function."""
+
+    def __init__(
+        self,
+        game: Game,
+        lines: Lines | Callable[[Position], Lines],
+        heat: Heat | Callable[[Position], Heat],
+    ) -> None:
+        self._game = game
+        self._lines = lines if callable(lines) else _checked_lines(game, lines)
+        self._heat = heat if callable(heat) else _checked_heat(game, heat)
+        self.live = callable(lines) or callable(heat)
+
+    def lines(self, position: Position) -> list[list[Cell]]:
+        """The lines to draw on a position."""
+        if callable(self._lines):
+            return [] if position.is_over else _checked_lines(position.game, self._lines(position))
+        return self._lines if position.game == self._game else []
+
+    def heat(self, position: Position) -> dict[Cell, float]:
+        """The numbers to print on a position's free cells."""
+        if position.is_over:
+            return {}
+        if callable(self._heat):
+            heat = _checked_heat(position.game, self._heat(position))
+        else:
+            heat = self._heat if position.game == self._game else {}
+        return {cell: value for cell, value in heat.items() if position[cell] is None}
+
+    def __call__(self, position: Position) -> dict[str, Any]:
+        game, heat = position.game, self.heat(position)
+        return {
+            "lines": [indices(game, line) for line in self.lines(position)],
+            "heat": list(zip(indices(game, heat), heat.values(), strict=True)),
+        }
+
+
+class Session:
+    """`publish` is called, with the lock held, after every change."""
+
+    def __init__(
+        self, match: Match, marks: Marks, shown: dict[str, bool], publish: Callable[[], None]
+    ) -> None:
+        self.marks, self.shown, self._publish = marks, shown, publish
+        self.menu: dict[str, Who] = {name: name for name in players.NAMES}
+        self.replaying = False
+        self.thinker = Thinker()
+        self._lock = threading.RLock()
+        self._version = 0
+        self._begin(match)
+
+    def play(self, cell: Cell) -> None:
+        """Make a move for the side whose turn it is."""
+        with self._lock:
+            self.match.play(cell)
+            self._moved()
+            self._publish()
+
+    def resume(self, saved: SavedGame, seats: dict[str, Who] | None = None) -> None:
+        """Put a saved game on the board; `seats` replace its players."""
+        match, note = Match.resume(saved, self.menu, seats=seats, seed=self.match.seed)
+        self._begin(match)
+        self._note = note
+
+    def replay(self, position: Position, x: str, o: str) -> None:
+        """Show a game that nobody can play on."""
+        self.replaying = True
+        self.match.position = self.match.latest = position
+        self.match.names = {"X": x, "O": o}
+        self._moved(running=False)
+
+    def receive(self, request: dict[str, Any], content: bytes = b"") -> None:
+        """Do what the page asks; `content` is a file that came with the request."""
+        with self._lock:
+            try:
+                self._obey(request, content)
+            except BadInput as error:
+                self._error = str(error)
+            self._publish()
+
+    def _obey(self, request: dict[str, Any], content: bytes) -> None:
+        games, current = self.match, request.get("version") == self._version
+        match request:
+            case {"do": "play", "cell": int(index)} if current and self._awaits_click():
+                games.play(games.start.game.cell(index + 1))
+                self._moved()
+            case {"do": "work"} if current:
+                self._work()
+            case {"do": "hint"} if current and self._awaits_click():
+                self._hinting = True
+            case {"do": "undo" | "redo" as way}:
+                ply = games.undo_ply() if way == "undo" else games.redo_ply()
+                if ply is not None:
+                    games.go_to(ply)
+                    self._moved()
+            case {"do": "go", "ply": int(ply)}:
+                games.go_to(ply)
+                self._moved()
+            case {"do": "again"}:
+                games.again()
+                self._moved(running=True)
+            case {"do": "run", "on": bool(on)}:
+                if on and self.replaying and games.redo_ply() is None:
+                    games.go_to(0)
+                self._moved(running=on)
+            case {"do": "show", "what": str(what), "on": bool(on)} if what in self.shown:
+                self.shown[what] = on
+            case {"do": "seat", "X": str(x), "O": str(o)} if {x, o} <= self.menu.keys():
+                games.seat("X", self.menu[x])
+                games.seat("O", self.menu[o])
+                self._begin(games)
+            case {"do": "game", "name": str(name)}:
+                start = Position(Game.parse(name))
+                self._begin(Match(start, *games.seats.values(), seed=games.seed))
+            case {"do": "load"}:
+                if len(content) > MAX_SAVED_BYTES:
+                    raise BadInput("that file is too large to be a saved game; choose another")
+                self.resume(SavedGame.from_text(decode(content)))
+
+    def _begin(self, match: Match) -> None:
+        require_drawable(match.start.game.shape)
+        self.match = match
+        for side, who in match.seats.items():
+            match.names[side] = self._listed(who, match.names[side])
+        self._moved()
+
+    def _listed(self, who: Who, name: str) -> str:
+        """A player's name on the menu, which no other player has."""
+        if isinstance(who, str):
+            return who
+        name = "your function" if name == "<lambda>" else name
+        if name in players.NAMES:
+            name = f"{name} (given)" if isinstance(who, players.Player) else f"your {name}"
+        while self.menu.setdefault(name, who) != who:
+            name += "′"
+        return name
+
+    def _moved(self, *, running: bool | None = None) -> None:
+        """Forget all that was true of the last position. `running`: the computer may move.
+
+        By default it may when it has a person to answer, and would write over no undone move.
+        """
+        match = self.match
+        if running is None:
+            running = match.has_human and match.position == match.latest
+        self.thinker.cancel()
+        self._version += 1
+        self._running, self._hinting = running, False
+        self._working: str | None = None
+        self._known: dict[str, Any] = {}
+        if not self.marks.live:
+            self._known["marks"] = self.marks(match.position)
+        self._note = self._error = ""
+
+    def _awaits_click(self) -> bool:
+        position = self.match.position
+        return not position.is_over and self.match.is_human(position.turn)
+
+    def _due(self) -> str | None:
+        """The next piece of slow work, if there is any."""
+        over = self.match.position.is_over
+        to_move = self._running and not over and not self._awaits_click()
+        # Nobody has time to read an analysis while the computer makes its reply.
+        readable = not over and not (to_move and self.match.has_human)
+        wanted = {
+            "marks": True,
+            "hint": self._hinting,
+            "analysis": self.shown["analysis"] and readable,
+            "move": to_move,
+        }
+        return next((task for task in wanted if wanted[task] and task not in self._known), None)
+
+    def _work(self) -> None:
+        task = self._due()
+        if task is None or task == self._working:
+            return
+        if task == "move" and self.replaying:
+            self.match.go_to(self.match.ply + 1)
+            self._moved(running=self.match.redo_ply() is not None)
+            return
+        tasks: dict[str, Callable[[Position], Any]] = {
+            "marks": self.marks,
+            "hint": _hint_mark,
+            "analysis": _analysis_marks,
+            "move": self.match.mover().choose,
+        }
+        self._working = task
+        self.thinker.start(
+            partial(tasks[task], self.match.position), partial(self._finish, task, self._version)
+        )
+
+    def _finish(self, task: str, version: int, outcome: Future[Any]) -> None:
+        with self._lock:
+            if version != self._version or task != self._working:
+                return
+            self._working = None
+            error = outcome.exception()
+            if task == "move":
+                self._finish_move(outcome)
+            elif error is None:
+                self._known[task] = outcome.result()
+            else:
+                self._known[task] = None
+                culprit = "Your lines or heat" if task == "marks" else f"The {task}"
+                self._error = _explained(culprit, error)
+            self._publish()
+
+    def _finish_move(self, outcome: Future[Any]) -> None:
+        name = self.match.names[self.match.position.turn]
+        if (error := outcome.exception()) is not None:
+            self._running, self._error = False, _explained(name, error)
+            return
+        choice = outcome.result()
+        self.match.play(choice.cell)
+        self._moved(running=True)
+        if choice.estimated:
+            self._note = f"{name} is {caveat(choice)}."
+
+    def state(self) -> dict[str, Any]:
+        """All that the page shows, as JSON."""
+        match, position = self.match, self.match.position
+        threatening = self.shown["threats"] and not position.is_over
+        return {
+            "version": self._version,
+            "game": str(position.game),
+            "moves": indices(position.game, match.latest.moves),
+            "first": len(match.start.moves),
+            "ply": match.ply,
+            "undo": match.undo_ply() is not None,
+            "redo": match.redo_ply() is not None,
+            "status": position.status,
+            "turn": None if position.is_over else position.turn,
+            "winner": position.winner,
+            "line": indices(position.game, position.winning_line or ()),
+            "clickable": self._awaits_click(),
+            "watching": not match.has_human,
+            "running": self._running,
+            "due": self._due(),
+            "working": self._working,
+            "names": dict(match.names),
+            "menu": [(name, players.NAMES.get(name, "")) for name in self.menu],
+            "score": match.score,
+            "shown": dict(self.shown),
+            "known": dict(self._known),
+            "threats": _threat_marks(position) if threatening else {},
+            "note": self._note,
+            "error": self._error,
+        }
+
+
+def _explained(who: str, error: BaseException) -> str:
+    """An error on one line and, if it came through the reader's own code, where."""
+    own = [
+        (frame, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals.get("__name__", "").partition(".")[0] != "ndttt"
+    ]
+    if isinstance(error, BadInput) and not own:
+        return str(error)
+    # The last frame may be deep in a library; the notebook's own is the one to fix.
+    own = [entry for entry in own if entry[0].f_globals.get("__name__") == "__main__"] or own
+    what = traceback.format_exception_only(error)[-1].strip().removeprefix("ndttt._errors.")
+    places = traceback.StackSummary.extract(own[-1:])
+    return f"{who} raised {what[:500]}" + "".join(
+        f"\nin {place.name}, line {place.lineno}: {place.line}" for place in places
+    )
+
+
+def indices(game: Game, cells: Iterable[Cell]) -> list[int]:
+    """The page's names for these cells."""
+    return [game.number(cell) - 1 for cell in cells]
+
+
+def _checked_lines(game: Game, lines: Lines) -> list[list[Cell]]:
+    try:
+        listed = [[tuple(cell) for cell in line] for line in (() if lines is None else lines)]
+    except TypeError:
+        raise BadInput(
+            f"lines must be a list of lines, each a list of cells, not {quoted(lines)}"
+        ) from None
+    return [[game._checked(cell) for cell in line] for line in listed]
+
+
+def _checked_heat(game: Game, heat: Heat) -> dict[Cell, float]:
+    try:
+        values = {cell: float(value) for cell, value in dict({} if heat is None else heat).items()}
+    except (TypeError, ValueError, OverflowError):
+        values = None
+    if values is None or not all(map(math.isfinite, values.values())):
+        raise BadInput(f"heat must be a dict from cells to finite numbers, not {quoted(heat)}")
+    return {game._checked(cell): value for cell, value in values.items()}
+
+
+def _threat_marks(position: Position) -> dict[str, list[int]]:
+    """For each side, the free cells that would complete a line."""
+    return {side: indices(position.game, winning_cells(position, side)) for side in "XO"}
+
+
+def _analysis_marks(position: Position) -> list[tuple[int, str, int | None, bool]]:
+    """(cell, outcome, moves to the end, whether that is exact), for proved outcomes only."""
+    return [
+        (position.game.number(cell) - 1, move.outcome, move.plies, move.exact)
+        for cell, move in analyse(position).moves.items()
+        if move.outcome != "unknown"
+    ]
+
+
+def _hint_mark(position: Position) -> tuple[int, str]:
+    """A cell to suggest, and what is known of it."""
+    cell, words = hint(position)
+    return position.game.number(cell) - 1, words
+
+
+class _Abandoned(BaseException):
+    """Raised inside work that nobody wants any more, as Ctrl-C would be."""
+
+
+class Thinker:
+    """Does one piece of work at a time. Only the newest is wanted: older work is stopped."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._wanted: tuple[Work, Done] | None = None
+        self._awake = False
+
+    def start(self, work: Work, done: Done) -> None:
+        """Do `work` soon, then hand its result or its error to `done`."""
+        with self._lock:
+            self._wanted = work, done
+            if not self._awake:
+                self._awake = True
+                threading.Thread(target=self._serve, daemon=True).start()
+
+    def cancel(self) -> None:
+        """Stop wanting whatever was started."""
+        with self._lock:
+            self._wanted = None
+
+    def _serve(self) -> None:
+        while job := self._next():
+            work, done = job
+            outcome: Future[Any] = Future()
+            thread = threading.Thread(target=_attempt, args=(work, outcome), daemon=True)
+            thread.start()
+            while thread.is_alive() and self._wanted is job:
+                thread.join(0.1)
+            thread.join(_PATIENCE)
+            if thread.is_alive():  # perhaps a student's endless loop
+                raise_in_thread(thread.ident, _Abandoned)
+            with self._lock:
+                if self._wanted is not job:
+                    continue
+                self._wanted = None
+            done(outcome)
+
+    def _next(self) -> tuple[Work, Done] | None:
+        with self._lock:
+            self._awake = self._wanted is not None
+            return self._wanted
+
+
+def _attempt(work: Work, outcome: Future[Any]) -> None:
+    try:
+        outcome.set_result(work())
+    except BaseException as error:  # even sys.exit() in a player must reach the board
+        if not outcome.done():
+            outcome.set_exception(error)
