@@ -1,81 +1,176 @@
-"""Stopping a user's function that will not return, with no signals, so that Windows can too."""
+"""The one way to stop a user's function: `Stopped` is raised at its next line of Python.
 
-import contextlib
+A watchdog thread notices that a call is overdue, so the call itself runs at full speed. Where no
+thread can start, as in a browser, the call is traced line by line, which is slower. No signals are
+used, so this works on Windows too. It cannot stop one long built-in operation, such as `9**9**9`.
+"""
+
 import ctypes
+import opcode
+import sys
 import threading
 import time
 from collections.abc import Callable
+from types import FrameType
 from typing import Any, NamedTuple
 
-_TICK = 0.05  # seconds
+Work = Callable[[], Any]
+IsOverdue = Callable[[], bool]
+
+_TICK = 0.05  # seconds between looks at a call
 _WAITING = 15  # a call that uses no CPU is stopped after this many times its allowance
+# Python 3.11 reports no lines from `while True: pass`, so such code is traced by instruction.
+_JUMP_TO_ITSELF = bytes([opcode.opmap["JUMP_BACKWARD"], 1])
 
-
-def raise_in_thread(ident: int | None, error: type[BaseException]) -> None:
-    """Raise an exception in a thread, at its next line of Python. A call inside C runs on."""
-    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(ident or 0), ctypes.py_object(error))
+_lock = threading.Lock()
+_calls: set["_GuardedCall"] = set()
+_watchdog: threading.Thread | None = None
 
 
 class Stopped(BaseException):
-    """Raised inside a call that has outrun its allowance."""
+    """Raised inside a call that is overdue."""
+
+    def __del__(self) -> None:
+        """If the call is still running, a bare `except:` swallowed this. Raise it again."""
+        for call in _calls_in_this_thread():
+            if call.is_stopped:
+                call.trace(sys._getframe(1))
 
 
 class Outcome(NamedTuple):
+    """What a function returned, or what it raised."""
+
     value: Any = None
     error: BaseException | None = None
 
 
-class Guard:
-    """Stops an endless call from a second thread, which works in a notebook and on Windows."""
+def guarded(work: Work, is_overdue: IsOverdue) -> Outcome:
+    """Call a function in this thread, and stop it as soon as `is_overdue()`."""
+    call, outcome = _GuardedCall(is_overdue), Outcome()
+    try:
+        try:
+            call.begin()
+            outcome = Outcome(work())
+        except BaseException as error:  # even `sys.exit()` is the function's failure, not ours
+            outcome = Outcome(error=error)
+        finally:
+            call.is_running = False
+            call.end()
+    except Stopped as error:  # one may still be on its way when the function ends
+        call.end()
+        outcome = Outcome(error=outcome.error or error)
+    if outcome.error is None:
+        return Outcome(error=Stopped()) if call.is_stopped else outcome
+    if isinstance(outcome.error, Stopped) and not call.is_stopped:  # it is for an outer call
+        raise outcome.error
+    is_main = threading.current_thread() is threading.main_thread()
+    if is_main and isinstance(outcome.error, KeyboardInterrupt):  # no other thread gets Ctrl-C
+        raise outcome.error
+    return outcome
 
-    def __init__(self) -> None:
-        self._caller = threading.get_ident()
-        self._job: list[float] | None = None
-        self._fired = False
-        self._lock = threading.Lock()
-        self._closed = threading.Event()
 
-    def __enter__(self) -> "Guard":
-        threading.Thread(target=self._watch, daemon=True).start()
-        return self
+def guarded_aside(work: Work, seconds: float) -> Outcome:
+    """`guarded`, in a thread that can be left behind if it is asleep when the time is up."""
+    deadline, given_up = time.monotonic() + seconds, threading.Event()
+    outcomes: list[Outcome] = []
 
-    def __exit__(self, *_: object) -> None:
-        self._closed.set()
+    def is_overdue() -> bool:
+        return time.monotonic() > deadline
 
-    def call(self, function: Callable[[], Any], seconds: float) -> Outcome:
-        """The function's value or its error, after at most so many seconds of CPU."""
-        self._fired = False
-        outcome = Outcome(error=Stopped())
-        with contextlib.suppress(Stopped):  # one may still be on its way when the call ends
-            try:
-                self._job = [seconds]
-                outcome = Outcome(function())
-            except KeyboardInterrupt:
-                raise
-            except BaseException as error:
-                outcome = Outcome(error=error)
-            finally:
-                self._job = None
-                self._let_it_land()
-        return Outcome(error=Stopped()) if self._fired and not outcome.error else outcome
+    thread = start_thread(lambda: outcomes.append(guarded(work, given_up.is_set)))
+    if thread is None:
+        outcome = guarded(work, is_overdue)
+        return Outcome(error=Stopped()) if is_overdue() else outcome
+    try:
+        while thread.is_alive() and not is_overdue():
+            thread.join(min(seconds, _TICK))  # in slices, or Windows would not notice Ctrl-C
+    finally:
+        given_up.set()
+    return outcomes[0] if outcomes else Outcome(error=Stopped())
 
-    def _let_it_land(self) -> None:
-        if self._fired:
-            with self._lock:
-                for _ in range(2):  # a loop is where Python delivers it
-                    pass
 
-    def _watch(self) -> None:
-        watched, cpu, wall = None, 0.0, 0.0
-        # Fire again and again, as a bare `except:` may swallow it.
-        while not self._closed.wait(_TICK / 50 if self._fired else _TICK):
-            job = self._job
-            if job is None or job is not watched:
-                watched, cpu, wall = job, time.process_time(), time.monotonic()
-            elif max(time.process_time() - cpu, (time.monotonic() - wall) / _WAITING) > job[0]:
-                with self._lock:
-                    self._fired = True
-                    if self._job is job:
-                        raise_in_thread(self._caller, Stopped)
-                    else:
-                        self._fired = False
+def cpu_limit(seconds: float) -> IsOverdue:
+    """A test of whether so many seconds of CPU have been used from now."""
+    cpu, wall = time.process_time(), time.monotonic()
+    return lambda: max(time.process_time() - cpu, (time.monotonic() - wall) / _WAITING) > seconds
+
+
+def start_thread(work: Work) -> threading.Thread | None:
+    """A running thread that does not keep Python from exiting; None if no thread can start."""
+    try:
+        thread = threading.Thread(target=work, daemon=True)
+        thread.start()
+    except RuntimeError:
+        return None
+    return thread
+
+
+class _GuardedCall:
+    def __init__(self, is_overdue: IsOverdue) -> None:
+        self.is_overdue, self.thread = is_overdue, threading.get_ident()
+        self.is_running, self.is_stopped = True, False
+        self._outer_trace, self._next_look = sys.gettrace(), 0.0
+        self._is_traced = False
+
+    def begin(self) -> None:
+        global _watchdog
+        with _lock:
+            _calls.add(self)
+            if _watchdog is None or not _watchdog.is_alive():
+                _watchdog = start_thread(_watch)
+            is_watched = _watchdog is not None
+        if not is_watched:
+            self.trace(None)
+
+    def end(self) -> None:
+        if self._is_traced:
+            sys.settrace(self._outer_trace)
+        with _lock:  # the watchdog holds this while it raises
+            _calls.discard(self)
+        for _ in range(2):  # a loop is where Python delivers an exception that is on its way
+            pass
+
+    def trace(self, frame: FrameType | None) -> None:
+        """Look at each line of new calls, and of `frame` and its callers inside the guard."""
+        self._is_traced = True
+        while frame and frame.f_code is not guarded.__code__:
+            frame.f_trace, frame = self._look(frame, "call", None), frame.f_back
+        sys.settrace(self._look)
+
+    def _look(self, frame: FrameType, event: str, _: object) -> Any:
+        if event == "call":
+            frame.f_trace_opcodes = _JUMP_TO_ITSELF in frame.f_code.co_code
+        elif event in ("line", "opcode") and self.is_running:
+            if self.is_stopped:
+                raise Stopped
+            if (now := time.monotonic()) >= self._next_look:
+                self._next_look = now + _TICK
+                for call in _calls_in_this_thread():  # this one may be inside another
+                    if call.is_overdue():
+                        call.is_stopped = True
+                        raise Stopped
+        return self._look
+
+
+def _calls_in_this_thread() -> list[_GuardedCall]:
+    return [
+        call for call in list(_calls) if call.thread == threading.get_ident() and call.is_running
+    ]
+
+
+def _watch() -> None:
+    """Stop each call that is overdue, again and again, and end when there are no calls left."""
+    global _watchdog
+    while not threading.Event().wait(_TICK):
+        with _lock:
+            if not _calls:
+                _watchdog = None
+                return
+            for call in _calls:
+                if call.is_overdue() and call.is_running:
+                    call.is_stopped = True
+                    _raise_in_thread(call.thread)
+
+
+def _raise_in_thread(thread: int) -> None:
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(Stopped))

@@ -9,8 +9,6 @@ import io
 import os
 import pickle
 import shlex
-import threading
-import time
 import types
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -20,7 +18,7 @@ from typing import Any
 from ndttt import players
 from ndttt._errors import BadInput
 from ndttt._formatting import quoted
-from ndttt._guard import raise_in_thread
+from ndttt._guard import Stopped, guarded_aside
 from ndttt.contest._program import Program, split_command
 from ndttt.contest._protocol import read_answer, write_request
 from ndttt.contest._record import CRASH, TIME_OUT, Forfeit
@@ -172,27 +170,10 @@ def checked_name(name: object) -> str:
 
 
 def _call_in_time(function: Function, position: Position, timeout: float) -> Any:
-    """What the function returns. It runs in a thread, so that it can be left behind if it hangs."""
-    outcome: list[tuple[Any, BaseException | None]] = []
-
-    def think() -> None:
-        try:
-            outcome.append((function(position), None))
-        except BaseException as error:  # `sys.exit()` too is the entry's crash, not ours
-            outcome.append((None, error))
-
-    thread = threading.Thread(target=think, daemon=True)
-    deadline = time.monotonic() + timeout
-    thread.start()
-    try:
-        while thread.is_alive():
-            if time.monotonic() > deadline:
-                raise Forfeit(TIME_OUT, f"no move in {timeout:g} s")
-            thread.join(min(timeout, 0.1))  # in slices, or Windows would not notice Ctrl-C
-    finally:
-        if not outcome:
-            raise_in_thread(thread.ident, SystemExit)
-    answer, error = outcome[0]
+    """What the function returns; `Forfeit` if it raises anything or takes too long."""
+    answer, error = guarded_aside(lambda: function(position), timeout)
+    if isinstance(error, Stopped):
+        raise Forfeit(TIME_OUT, f"no move in {timeout:g} s")
     if error is not None:
         raise Forfeit(CRASH, f"{type(error).__name__}: {error}".removesuffix(": "))
     return answer

@@ -15,7 +15,7 @@ from functools import wraps
 from types import CodeType, FrameType
 from typing import Any, NamedTuple, NoReturn
 
-from ndttt._guard import Guard, Stopped
+from ndttt._guard import Stopped, cpu_limit, guarded
 from ndttt.coursework import _boards as truth
 from ndttt.coursework._assignment import Case, Task, is_number
 from ndttt.coursework._boards import as_board
@@ -134,8 +134,8 @@ class Recording:
 class StudentFunction:
     """A student's function in the role that a task gives it."""
 
-    def __init__(self, task: Task, function: Function, guard: Guard) -> None:
-        self.task, self.function, self.guard = task, function, guard
+    def __init__(self, task: Task, function: Function) -> None:
+        self.task, self.function = task, function
         self.caches = Caches()
         self.pace = 0.0  # seconds for each node of the game tree, as last measured
 
@@ -149,7 +149,7 @@ class StudentFunction:
             value = task.settle(self.function(*arguments))
             return task.accepts(case, value), value
 
-        outcome = self.guard.call(judged, min(at_most, self._allowance(case)))
+        outcome = guarded(judged, cpu_limit(min(at_most, self._allowance(case))))
         right, value = outcome.value or (False, None)
         if task.cs50 and arguments and truth.as_board(arguments[0]) != case.board:
             return Reply(case, False, value, outcome.error, arguments[0])
@@ -167,9 +167,8 @@ class StudentFunction:
         """The calls that one question leads to, starting with empty caches."""
         recording, arguments = Recording(), self.task.arguments(case)
         self.caches.clear()
-        self.guard.call(
-            lambda: recording.run(lambda: self.function(*arguments)), 3 * self._allowance(case)
-        )
+        limit = cpu_limit(3 * self._allowance(case))
+        guarded(lambda: recording.run(lambda: self.function(*arguments)), limit)
         return recording
 
     def replies(

@@ -12,7 +12,6 @@ from typing import Any
 
 from ndttt._errors import BadInput
 from ndttt._formatting import quoted
-from ndttt._guard import Guard
 from ndttt.coursework import _boards as truth
 from ndttt.coursework._assignment import CS50, Case, describe
 from ndttt.coursework._calling import StudentFunction
@@ -63,10 +62,9 @@ def as_player(best_move: Function, *, name: str = "your code") -> Callable[[Posi
         if is_unanswered(best_move):
             raise BadInput(f"{task.name} is not answered yet; write it, then run this cell again")
         case = Case(position.to_grid().replace("/", ""))
-        with Guard() as guard:
-            student = StudentFunction(task, best_move, guard)
-            student.pace = 1e-5  # nothing has been measured, so allow for slow code
-            reply = student.ask(case)
+        student = StudentFunction(task, best_move)
+        student.pace = 1e-5  # nothing has been measured, so allow for slow code
+        reply = student.ask(case)
         index = task.index(reply.value)
         if index in truth.moves(case.board):
             return truth.GAME.cell(index + 1)

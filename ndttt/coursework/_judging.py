@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from statistics import fmean
 
-from ndttt._guard import Guard, Stopped
+from ndttt._guard import Stopped, cpu_limit, guarded
 from ndttt.coursework import _boards as truth
 from ndttt.coursework._assignment import NARROW, Case, Task, describe
 from ndttt.coursework._calling import (
@@ -127,10 +127,8 @@ class Judge:
         swaps = {id(self.functions[other.name]): other.reference for other in stand_ins}
         random.seed(0)  # so that code which breaks ties at random gets the same report each time
         try:
-            with Guard() as guard, undisturbed(spaces), swapped(spaces, swaps):
-                result = FunctionCheck(
-                    StudentFunction(task, function, guard), self.clock, seconds
-                ).run()
+            with undisturbed(spaces), swapped(spaces, swaps):
+                result = FunctionCheck(StudentFunction(task, function), self.clock, seconds).run()
         finally:
             random.setstate(state)
         return replace(result, borrowed=tuple(other.name for other in stand_ins))
@@ -228,7 +226,7 @@ class FunctionCheck:
         sample = [case for case in self.cases if case.board in truth.sample()]
         survey = [] if wrong.never_ends else list(self.student.replies(sample))
         later = ", after other calls" if self.student.is_right_afresh(wrong.case) else ""
-        actual = self.student.guard.call(lambda: _describe_reply(wrong), 2).value
+        actual = guarded(lambda: _describe_reply(wrong), cpu_limit(2)).value
         failure = Failure(
             diagnose(self.student, wrong, survey),
             board,
@@ -282,7 +280,7 @@ class FunctionCheck:
     def _judge_refusals(self) -> FunctionResult:
         def allows(case: Case) -> bool:
             arguments = self.task.arguments(case)
-            outcome = self.student.guard.call(lambda: self.student.function(*arguments), 2)
+            outcome = guarded(lambda: self.student.function(*arguments), cpu_limit(2))
             return not isinstance(outcome.error, Exception)
 
         board = "X...O...."

@@ -20,7 +20,7 @@ from typing import Any, NamedTuple
 
 from ndttt._errors import BadInput
 from ndttt._files import PathLike, parse_json, read_text
-from ndttt._guard import Guard
+from ndttt._guard import cpu_limit, guarded
 from ndttt.coursework._assignment import NAMES
 from ndttt.coursework._calling import undisturbed
 from ndttt.coursework._introspection import describe_error, found_in, is_unanswered, names_in, where
@@ -154,18 +154,17 @@ def load(path: Path) -> Loaded:
             else:
                 steps.append(step)
     deadline = time.process_time() + LOADING_SECONDS - _STATEMENT_SECONDS
-    with Guard() as guard:
-        for step in _needed(steps):
-            _run(step, loaded, guard, _STATEMENT_SECONDS if time.process_time() < deadline else 0.1)
+    for step in _needed(steps):
+        _run(step, loaded, _STATEMENT_SECONDS if time.process_time() < deadline else 0.1)
     del loaded.notes[_MOST_NOTES:]
     return loaded
 
 
-def _run(step: _Statement, loaded: Loaded, guard: Guard, seconds: float) -> None:
+def _run(step: _Statement, loaded: Loaded, seconds: float) -> None:
     space = loaded.space
     answered = _answered(space)
     with undisturbed([space]):
-        error = guard.call(partial(exec, step.code, space), seconds).error
+        error = guarded(partial(exec, step.code, space), cpu_limit(seconds)).error
     # Neither an empty template further down nor an import of ndttt's own undoes an answer.
     space.update(answered | _answered(space))
     if error and isinstance(step.node, ast.FunctionDef):

@@ -8,9 +8,9 @@ To the page, a cell is its number less 1.
 
 import math
 import threading
+import time
 import traceback
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from concurrent.futures import Future
 from functools import partial
 from typing import Any, SupportsFloat
 
@@ -18,7 +18,7 @@ from ndttt import players
 from ndttt._errors import BadInput
 from ndttt._files import decode
 from ndttt._formatting import quoted
-from ndttt._guard import raise_in_thread
+from ndttt._guard import Outcome, Stopped, Work, guarded, start_thread
 from ndttt.drawing import require_drawable
 from ndttt.players import MAX_SAVED_BYTES, Match, SavedGame, Who, caveat, hint
 from ndttt.rules import Cell, Game, Position
@@ -27,10 +27,9 @@ from ndttt.solving import analyse, winning_cells
 Lines = Iterable[Sequence[Cell]] | None
 Heat = Mapping[Cell, SupportsFloat] | None
 
-Work = Callable[[], Any]
-Done = Callable[[Future[Any]], None]
 
 _PATIENCE = 2.0  # seconds that unwanted work gets to end by itself
+_SECONDS_WITHOUT_THREADS = 20.0
 
 
 class Marks:
@@ -225,28 +224,28 @@ class Session:
             partial(tasks[task], self.match.position), partial(self._finish, task, self._version)
         )
 
-    def _finish(self, task: str, version: int, outcome: Future[Any]) -> None:
+    def _finish(self, task: str, version: int, outcome: Outcome) -> None:
         with self._lock:
             if version != self._version or task != self._working:
                 return
             self._working = None
-            error = outcome.exception()
+            error = outcome.error
             if task == "move":
                 self._finish_move(outcome)
             elif error is None:
-                self._known[task] = outcome.result()
+                self._known[task] = outcome.value
             else:
                 self._known[task] = None
                 culprit = "Your lines or heat" if task == "marks" else f"The {task}"
                 self._error = _explained(culprit, error)
             self._publish()
 
-    def _finish_move(self, outcome: Future[Any]) -> None:
+    def _finish_move(self, outcome: Outcome) -> None:
         name = self.match.names[self.match.position.turn]
-        if (error := outcome.exception()) is not None:
+        if (error := outcome.error) is not None:
             self._running, self._error = False, _explained(name, error)
             return
-        choice = outcome.result()
+        choice = outcome.value
         self.match.play(choice.cell)
         self._moved(running=True)
         if choice.estimated:
@@ -286,6 +285,8 @@ class Session:
 
 def _explained(who: str, error: BaseException) -> str:
     """An error on one line and, if it came through the reader's own code, where."""
+    if isinstance(error, Stopped):
+        return f"{who} was stopped, still running after {_SECONDS_WITHOUT_THREADS:g} s."
     own = [
         (frame, line)
         for frame, line in traceback.walk_tb(error.__traceback__)
@@ -347,57 +348,42 @@ def _hint_mark(position: Position) -> tuple[int, str]:
     return position.game.number(cell) - 1, words
 
 
-class _Abandoned(BaseException):
-    """Raised inside work that nobody wants any more, as Ctrl-C would be."""
-
-
 class Thinker:
-    """Does one piece of work at a time. Only the newest is wanted: older work is stopped."""
+    """Does slow work off the kernel's own thread, so that the page stays alive.
+
+    Only the newest piece of work is wanted, and an older one is stopped.
+    """
 
     def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._wanted: tuple[Work, Done] | None = None
-        self._awake = False
+        self._job: _Job | None = None
 
-    def start(self, work: Work, done: Done) -> None:
-        """Do `work` soon, then hand its result or its error to `done`."""
-        with self._lock:
-            self._wanted = work, done
-            if not self._awake:
-                self._awake = True
-                threading.Thread(target=self._serve, daemon=True).start()
+    def start(self, work: Work, done: Callable[[Outcome], None]) -> None:
+        """Do `work` soon, then hand its outcome to `done`."""
+        self.cancel()
+        earlier, job = self._job, _Job()
+        self._job = job
+
+        def think() -> None:
+            if earlier:  # a function that keeps state must not run twice at once
+                earlier.finished.wait(2 * _PATIENCE)
+            outcome = guarded(work, job.is_overdue) if job.is_wanted else Outcome()
+            job.finished.set()
+            if job.is_wanted:
+                done(outcome)
+
+        if not start_thread(think):  # then no click can arrive to cancel it
+            job.deadline = time.monotonic() + _SECONDS_WITHOUT_THREADS
+            think()
 
     def cancel(self) -> None:
         """Stop wanting whatever was started."""
-        with self._lock:
-            self._wanted = None
-
-    def _serve(self) -> None:
-        while job := self._next():
-            work, done = job
-            outcome: Future[Any] = Future()
-            thread = threading.Thread(target=_attempt, args=(work, outcome), daemon=True)
-            thread.start()
-            while thread.is_alive() and self._wanted is job:
-                thread.join(0.1)
-            thread.join(_PATIENCE)
-            if thread.is_alive():  # perhaps a student's endless loop
-                raise_in_thread(thread.ident, _Abandoned)
-            with self._lock:
-                if self._wanted is not job:
-                    continue
-                self._wanted = None
-            done(outcome)
-
-    def _next(self) -> tuple[Work, Done] | None:
-        with self._lock:
-            self._awake = self._wanted is not None
-            return self._wanted
+        if self._job and self._job.is_wanted:
+            self._job.is_wanted, self._job.deadline = False, time.monotonic() + _PATIENCE
 
 
-def _attempt(work: Work, outcome: Future[Any]) -> None:
-    try:
-        outcome.set_result(work())
-    except BaseException as error:  # even sys.exit() in a player must reach the board
-        if not outcome.done():
-            outcome.set_exception(error)
+class _Job:
+    def __init__(self) -> None:
+        self.is_wanted, self.deadline, self.finished = True, math.inf, threading.Event()
+
+    def is_overdue(self) -> bool:
+        return time.monotonic() > self.deadline
