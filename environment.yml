@@ -6,8 +6,12 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.11
+  - charset-normalizer>=3.4
   - cloudpickle>=3.1
+  - filelock>=3.25
+  - ipython>=8.30
   - ipywidgets>=8.1
+  - jinja2>=3.1
   - jupyterlab>=4.6,<5
   - loky>=3.5.6
   - matplotlib-base>=3.10
@@ -17,7 +21,9 @@ dependencies:
   - psutil>=7
   - sympy>=1.14
   - tqdm>=4.67
+  - vl-convert-python>=1.7
   - voila>=0.5
+  - xlsxwriter>=3.2
   - pip
   - pip:
       - jupyterlab-deck>=0.2

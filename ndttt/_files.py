@@ -1,14 +1,20 @@
 """Reading files as people save them, and writing files whole or not at all."""
 
-import codecs
+import math
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
 from ndttt._errors import BadInput, TooLarge
 
 PathLike = str | os.PathLike[str]
+
+# Latin-1 can read any bytes at all, so there is always an answer.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]
+_CHUNK = 2**20  # bytes
 
 
 def course_root() -> Path:
@@ -24,34 +30,35 @@ def data_path(name: str) -> Path:
 
 def read_bytes(path: PathLike, *, limit: int) -> bytes:
     """A file's content (`-` is standard input), refused if it is longer than `limit` bytes."""
+    content = bytearray()
     try:
-        if path == "-":
-            content = sys.stdin.buffer.read(limit + 1)
-        else:
-            with Path(path).expanduser().open("rb") as file:
-                content = file.read(limit + 1)
+        source = (
+            nullcontext(sys.stdin.buffer) if path == "-" else Path(path).expanduser().open("rb")
+        )
+        with source as file:
+            while len(content) <= limit and (chunk := file.read(_CHUNK)):
+                content += chunk
     except (OSError, ValueError, RuntimeError) as error:
         raise BadInput(f"cannot read {path}: {_cause(error)}; check the file's name") from None
     if len(content) > limit:
         raise TooLarge(f"{path} is over the limit of {limit:,} bytes; give a smaller file")
-    return content
+    return bytes(content)
 
 
 def decode(content: bytes) -> str:
-    """Text from UTF-8, UTF-16, UTF-32 or Windows-1252, with `\\n` line ends and no BOM."""
-    head = content[:200]
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        text = content.decode("utf-32", "replace")
-    elif head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = content.decode("utf-16", "replace")
-    elif head.count(0) > len(head) // 3:  # UTF-16 with no mark: every other byte is zero
-        little = head[1::2].count(0) > head[::2].count(0)
-        text = content.decode("utf-16-le" if little else "utf-16-be", "replace")
-    else:
-        try:
-            text = content.decode("utf-8")
-        except UnicodeDecodeError:
-            text = content.decode("cp1252", "replace")
+    """Text from UTF-8, UTF-16, UTF-32 or Windows-1252, as `plain_text` leaves it."""
+    from charset_normalizer import from_bytes
+
+    # With no threshold, code and tables are not rejected for looking unlike prose. A file that
+    # was saved again may name its old encoding, so what it says about itself is not trusted.
+    readings = from_bytes(
+        content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    return plain_text(str(readings.best()))
+
+
+def plain_text(text: str) -> str:
+    """Text with `\\n` line ends and no byte-order mark."""
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -73,27 +80,49 @@ def parse_json(text: str, what: str) -> Any:
     raise BadInput(f"{what} is not valid JSON ({cause}); use a whole, unedited copy")
 
 
+@contextmanager
+def writing(path: PathLike) -> Iterator[None]:
+    """Turn a failure to write, such as a full disk, into a message that names the file."""
+    try:
+        yield
+    except OSError as error:
+        raise BadInput(f"cannot write {path}: {_cause(error)}; choose another place") from None
+
+
 def write_whole(path: PathLike, content: str | bytes) -> Path:
     """Write a file in one step, so that an interruption leaves the old one as it was."""
     data = content.encode("utf-8") if isinstance(content, str) else content
     target = Path(path).expanduser()
-    try:
+    with writing(path):
         if target.exists() and not target.is_file():  # a device or a pipe cannot be replaced
             target.write_bytes(data)
         else:
             _replace(target.resolve(), data)
-    except OSError as error:
-        raise BadInput(f"cannot write {path}: {_cause(error)}; choose another place") from None
     return target
 
 
 def _replace(target: Path, data: bytes) -> None:
     draft = target.with_name(f".{target.name[:100]}.{os.getpid()}.part")
     try:
+        draft.touch(0o600 if target.exists() else 0o666)
         draft.write_bytes(data)
+        if target.exists():
+            _copy_permissions(target, draft)
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _copy_permissions(old: Path, new: Path) -> None:
+    import shutil
+
+    if sys.platform != "win32":
+        for owner in ((-1, old.stat().st_gid), (old.stat().st_uid, -1)):
+            with suppress(OSError):  # only root may give a file away
+                os.chown(new, *owner)
+    with suppress(OSError):  # some drives, such as USB sticks, have no permissions
+        shutil.copystat(old, new)  # on Linux, this copies an access control list too
+    new.touch()
 
 
 def _cause(error: Exception) -> str:

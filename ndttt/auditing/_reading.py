@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from ndttt._errors import BadInput, TooLarge
-from ndttt._files import decode, parse_json, read_bytes
+from ndttt._files import decode, parse_json, plain_text, read_bytes
 from ndttt._formatting import digits, quoted
 from ndttt.counting import (
     JSON_FORMAT,
@@ -61,6 +61,7 @@ _SCIENTIFIC = re.compile(
     r"(?P<sign>[-+]?)(?P<whole>[0-9]+)(?:[.,](?P<part>[0-9]*))?"
     r" ?(?:e|[x×*·] ?10 ?\^) ?(?P<power>[-+]?[0-9]{1,5})"
 )
+_PASTED_TEXT = re.compile(r"[\r\n]|^\s*(\[\s*\{|\{\s*\")|^\s*$")  # it cannot be a file's name
 
 MAX_FILE_BYTES = 20_000_000
 
@@ -85,7 +86,9 @@ def read_grids(source: Any) -> Iterator[Grid]:
         yield Grid([[as_text(cell) for cell in row] for row in rows_of(source)])
         return
     content = _content(source)
-    if content.startswith(b"PK\x03\x04"):
+    if isinstance(content, str):
+        yield from _split(plain_text(content))
+    elif content.startswith(b"PK\x03\x04"):
         yield from (Grid(rows, name) for name, rows in read_workbook(content).items())
     elif content.startswith((b"\xd0\xcf\x11\xe0", b"%PDF", b"\x89PNG", b"\xff\xd8", b"\x1f\x8b")):
         raise BadInput("this kind of file cannot be read; save the table as CSV or xlsx")
@@ -93,16 +96,15 @@ def read_grids(source: Any) -> Iterator[Grid]:
         yield from _split(decode(content))
 
 
-def _content(source: Any) -> bytes:
-    if isinstance(source, str) and re.search(r"[\r\n]|^\s*(\[\s*\{|\{\s*\")|^\s*$", source):
-        source = source.encode("utf-8", "replace")
-    if isinstance(source, str | Path):
+def _content(source: Any) -> str | bytes:
+    is_pasted = isinstance(source, str) and _PASTED_TEXT.search(source)
+    if isinstance(source, str | Path) and not is_pasted:
         return read_bytes(source, limit=MAX_FILE_BYTES)
-    if not isinstance(source, bytes | memoryview):
+    if not isinstance(source, str | bytes | memoryview):
         raise BadInput(f"{quoted(source)} is not a table; give a path, text or a DataFrame")
     if len(source) > MAX_FILE_BYTES:
         raise TooLarge(f"the table is over the limit of {MAX_FILE_BYTES:,} bytes; split it")
-    return bytes(source)
+    return source.encode(errors="replace").decode() if isinstance(source, str) else bytes(source)
 
 
 def _split(text: str) -> Iterator[Grid]:

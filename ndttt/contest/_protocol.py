@@ -67,14 +67,15 @@ def _read_two_lines(stream: IO[Any]) -> str:
     """The start of the input, as far as the end of line 2. It never waits for more."""
     if not hasattr(stream, "buffer"):  # a notebook's or a test's stand-in for stdin
         return str(stream.readline() + stream.readline())
-    content = b""
+    content, text = b"", ""
     while chunk := stream.buffer.read1(1 << 20):
         content += chunk
         if len(content) > MAX_BYTES:
             raise TooLarge(f"the input is over {MAX_BYTES:,} bytes; send a shorter game")
-        if (b"\n" in chunk or b"\r" in chunk) and decode(content).lstrip().count("\n") >= 2:
+        # A zero in the text means that only half of a UTF-16 character has arrived.
+        if (text := decode(content)).lstrip().count("\n") >= 2 and "\0" not in text:
             break
-    return decode(content)
+    return text
 
 
 def answer_request(player: str | Strategy, *, seed: int = 0) -> None:

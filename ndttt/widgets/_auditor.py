@@ -40,7 +40,7 @@ class Auditor(PictureWidget):
         self.result = None
         try:
             if isinstance(source, bytes) or "\n" in source.strip() or '"' in source:
-                content = source if isinstance(source, bytes) else source.encode("utf-8", "replace")
+                content = source if isinstance(source, bytes) else f"{source}\n"  # not a path
                 self.result = audit(content, rows=rows, sheet=sheet)
             elif source.strip():
                 self.result = audit_formula(source)

@@ -2,13 +2,14 @@ import io
 import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, strategies as st
 
 from ndttt import BadInput, Game, IllegalMove, Position, players
 from ndttt.cli import main
-from ndttt.contest._protocol import read_answer, read_request, write_request
+from ndttt.contest._protocol import _read_two_lines, read_answer, read_request, write_request
 from ndttt.rules import format_moves
 
 MUST_BLOCK = "3,2\n0,0;1,1;0,1\n"
@@ -104,6 +105,13 @@ def test_it_answers_while_the_input_is_still_open():
         assert process.stdout.read().split() == [b"0,2"]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be"])
+def test_a_request_that_arrives_a_byte_at_a_time_is_read_whole(encoding):
+    stream = io.BytesIO(MUST_BLOCK.encode(encoding))
+    slow = SimpleNamespace(buffer=SimpleNamespace(read1=lambda _: stream.read(1)))
+    assert _read_two_lines(slow) == MUST_BLOCK
+
+
 def python(code, request, **environment):
     return subprocess.run(
         [sys.executable, "-c", code],
@@ -116,14 +124,15 @@ def python(code, request, **environment):
 
 
 @pytest.mark.parametrize("content", ["4,3\n\n", "5,2\n2,2\n", "10,10\n\n"])
-def test_the_bot_loads_only_the_standard_library(content):
+def test_the_bot_loads_no_library_but_the_one_that_decodes_text(content):
     code = (
         "import sys; before = set(sys.modules)\n"
         "from ndttt.cli import main; main(['bot'])\n"
         "loaded = {name.partition('.')[0] for name in set(sys.modules) - before}\n"
-        "print(*loaded - sys.stdlib_module_names)"
+        "loaded = {name for name in loaded if getattr(sys.modules[name], '__file__', None)}\n"
+        "print(*sorted(loaded - sys.stdlib_module_names))"
     )
-    assert python(code, content).stdout.splitlines()[1:] == ["ndttt"]
+    assert python(code, content).stdout.splitlines()[1:] == ["charset_normalizer ndttt"]
 
 
 @pytest.mark.parametrize(
