@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from types import MappingProxyType
 from typing import Protocol
 
 from ndttt._errors import BadInput
 from ndttt._files import PathLike, write_whole
-from ndttt._formatting import escape
+from ndttt._formatting import escape, quoted
 from ndttt.drawing._layout import even_rows
 
 PALETTE = MappingProxyType(
@@ -27,6 +28,10 @@ PALETTE = MappingProxyType(
 )
 SERIES = tuple(PALETTE[name] for name in ("X", "O", "green", "purple", "amber", "sky", "grey"))
 FONT = "system-ui,Segoe UI,Helvetica,Arial,sans-serif"
+
+_SVG_SUFFIXES = (".svg", "", ".xml", ".html", ".htm", ".txt")  # SVG is text, and HTML too
+_PNG_SCALE = 2  # so that it is sharp on a slide
+_MAX_PIXELS = 50_000_000
 
 
 def plot_style() -> None:
@@ -86,8 +91,25 @@ class Picture:
         )
 
     def save(self, path: PathLike) -> None:
-        """Write the picture as an SVG file."""
-        write_whole(path, self.svg)
+        """Write the picture to a file, whose suffix decides the format: svg, png or pdf."""
+        suffix = Path(path).suffix.lower()
+        if suffix in _SVG_SUFFIXES:
+            write_whole(path, self.svg)
+        elif suffix in (".png", ".pdf"):
+            write_whole(path, self._converted(suffix))
+        else:
+            raise BadInput(
+                f"a picture cannot be saved as {quoted(suffix)}; "
+                "end the file's name with .svg, .png or .pdf"
+            )
+
+    def _converted(self, suffix: str) -> bytes:
+        import vl_convert
+
+        if suffix == ".pdf":
+            return vl_convert.svg_to_pdf(self.svg)
+        scale = min(_PNG_SCALE, (_MAX_PIXELS / (self.width * self.height)) ** 0.5)
+        return vl_convert.svg_to_png(self.svg, scale=scale)
 
     def __repr__(self) -> str:
         return self.alt

@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 import pytest
 
 from ndttt import BadInput, Game, Position
-from ndttt.drawing import draw, gallery
+from ndttt.drawing import PALETTE, draw, gallery
 from ndttt.drawing._layout import layout
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -76,3 +76,24 @@ def test_the_axis_numbers_are_clear_of_the_names_of_slices(shape):
     name = min((node for node in nodes if node.text == "w=0"), key=lambda n: float(n.get("x")))
     numbers = min(float(node.get("x")) for node in nodes if node.text.isdigit())
     assert numbers - float(name.get("x")) >= 20  # half of each one's width, and a gap
+
+
+def test_the_suffix_decides_how_a_picture_is_saved(tmp_path):
+    from matplotlib.colors import to_rgb
+    from matplotlib.image import imread
+
+    picture = Position.from_grid("X../.O./...").draw()
+    for name in ("q.svg", "q.PNG", "q.pdf", "q"):
+        picture.save(tmp_path / name)
+    assert (tmp_path / "q.svg").read_text() == (tmp_path / "q").read_text() == picture.svg
+    assert (tmp_path / "q.pdf").read_bytes().startswith(b"%PDF")
+    pixels = imread(tmp_path / "q.PNG")[..., :3]
+    assert pixels.shape[:2] == pytest.approx((2 * picture.height, 2 * picture.width), abs=1)
+    for mark in "XO":
+        assert (abs(pixels - to_rgb(PALETTE[mark])).max(axis=2) < 0.01).sum() > 100
+
+
+def test_a_picture_is_not_saved_under_the_name_of_another_format(tmp_path):
+    with pytest.raises(BadInput, match=r"'.jpg'.*\.svg, \.png or \.pdf"):
+        Position.from_grid("X../.O./...").draw().save(tmp_path / "q.jpg")
+    assert not list(tmp_path.iterdir())
