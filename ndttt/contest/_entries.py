@@ -28,6 +28,7 @@ MAX_NAME = 60
 
 Function = Callable[[Position], Any]
 _CACHED = type(functools.cache(abs))
+_USING_NDTTT = "function using ndttt"
 
 Who = str | Function | Sequence[str | os.PathLike[str]]
 Entrants = Mapping[str, Who] | Iterable[str | Function]
@@ -95,7 +96,19 @@ class Entry:
             return f"player {self.mover}"
         if isinstance(self.mover, Program):
             return f"command {shlex.join(self.mover.words)} #{_digest(self.mover.source())}"
-        return f"function #{_digest(' '.join(_fingerprint(self.mover)).encode())}"
+        words = list(_fingerprint(self.mover))
+        kind = _USING_NDTTT if repr(_USING_NDTTT) in words else "function"
+        return f"{kind} #{_digest(' '.join(words).encode())}"
+
+
+def is_same_entry(stored: str, identity: str) -> bool:
+    """Whether a results file's identity for an entry is this one.
+
+    Some files have a plain `function` whose digest took in the bytecode of another version of
+    ndttt. That cannot be computed again, so such an entry is known by its name alone.
+    """
+    is_older = stored.startswith("function #") and identity.startswith(_USING_NDTTT)
+    return stored == identity or is_older
 
 
 def _digest(content: bytes) -> str:
@@ -246,6 +259,8 @@ def _function_parts(function: types.FunctionType) -> tuple[Any, ...]:
         cell.cell_contents for cell in function.__closure__ or () if cell != types.CellType()
     ]
     defaults = function.__defaults__, *(function.__kwdefaults__ or {}).items()
+    if str(function.__globals__.get("__name__")).startswith("ndttt."):
+        return _USING_NDTTT, *enclosed, *defaults  # an upgrade does not change the entry
     return function.__code__, *own, *enclosed, *defaults
 
 

@@ -6,18 +6,17 @@ tournament at a time has it open, and only ever adds to it.
 
 import json
 import os
-import sys
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import combinations
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 from ndttt._errors import BadInput
-from ndttt._files import PathLike, decode, parse_json, read_bytes, write_whole
+from ndttt._files import PathLike, decode, parse_json, read_bytes, write_whole, writing
 from ndttt._formatting import quoted
-from ndttt.contest._entries import checked_name
+from ndttt.contest._entries import checked_name, is_same_entry
 from ndttt.contest._record import DRAW, FORFEITS, LINE, Fixture, Record, as_json, fixture_of
 from ndttt.contest._referee import as_game, checked_timeout
 from ndttt.rules import Cell, Game, Position, parse_moves
@@ -60,7 +59,7 @@ class Plan:
         if odd := sorted(self.entries.keys() ^ new.entries.keys()):
             return f"it has {'an' if odd[0] in self.entries else 'no'} entry {odd[0]}"
         for name, identity in self.entries.items():
-            if identity != new.entries[name]:
+            if not is_same_entry(identity, new.entries[name]):
                 return f"entry {name} has changed since, from {quoted(identity, 200)}"
         if set(self.games) != set(new.games):
             return f"its boards are {' '.join(map(str, self.games))}"
@@ -204,9 +203,9 @@ def _other_answer(pair: Any, end: Position) -> tuple[int, Cell]:
 class ResultsFile:
     """A tournament's games so far. With a file, each is on the disk before the next is counted."""
 
-    def __init__(self, contents: Contents, file: BinaryIO | None = None) -> None:
+    def __init__(self, contents: Contents, path: Path | None = None) -> None:
         self.contents = contents
-        self._file = file
+        self._path = path
 
     def add(self, record: Record) -> None:
         self._write(as_json(record))
@@ -218,10 +217,11 @@ class ResultsFile:
             self.contents.disqualified |= {name}
 
     def _write(self, row: dict[str, Any]) -> None:
-        if self._file:
-            self._file.write(line_of(row).encode())
-            self._file.flush()
-            os.fsync(self._file.fileno())
+        if self._path:
+            with writing(self._path), self._path.open("ab") as file:
+                file.write(line_of(row).encode())
+                file.flush()
+                os.fsync(file.fileno())
 
 
 @contextmanager
@@ -235,48 +235,41 @@ def open_results(path: PathLike | None, plan: Plan) -> Iterator[ResultsFile]:
         raise BadInput(f"{path} is not a file; give the results a name such as results.jsonl")
     with _locked(target):
         content = read_bytes(target, limit=MAX_BYTES)
-    text = decode(content)
-    if heading(plan).startswith(text.strip("\0 \n")):  # new, or cut short before any game
-        text = heading(plan)
-    contents = parse_results(text, path)
-    if difference := contents.plan.difference(plan):
-        raise BadInput(
-            f"{path} holds a different tournament: {difference}; "
-            "repeat that one to resume it, or give a new file's name"
-        )
-    if (fixed := whole_lines(text).encode()) != content:
-        write_whole(target, fixed)
-    with _locked(target) as file:
-        yield ResultsFile(contents, file)
+        text = decode(content)
+        if heading(plan).startswith(text.strip("\0 \n")):  # new, or cut short before any game
+            text = heading(plan)
+        contents = parse_results(text, path)
+        if difference := contents.plan.difference(plan):
+            raise BadInput(
+                f"{path} holds a different tournament: {difference}; "
+                "repeat that one to resume it, or give a new file's name"
+            )
+        if (fixed := whole_lines(text).encode()) != content:
+            write_whole(target, fixed)
+        yield ResultsFile(contents, target.resolve())
 
 
 @contextmanager
-def _locked(path: Path) -> Iterator[BinaryIO]:
-    """The file, open to add to. The system drops the lock however this process ends."""
+def _locked(path: Path) -> Iterator[None]:
+    """Keep other tournaments out. The system drops the lock however this process ends."""
+    from filelock import FileLock, Timeout
+
+    with writing(path):
+        path.open("ab").close()  # a missing folder or a read-only file is reported at once
+    # The file itself cannot be the lock, as a repair replaces it.
+    marker = path.resolve().with_name(f".{path.resolve().name[:100]}.lock")
+    lock = FileLock(marker, blocking=False)
     try:
-        file = path.open("ab")
-    except OSError as error:
-        raise BadInput(f"cannot write {path}: {error.strerror}; choose another place") from None
-    with file:
-        try:
-            _lock(file)
-        except (BlockingIOError, PermissionError):
-            raise BadInput(
-                f"another tournament is writing {path}; wait for it, or give a new file's name"
-            ) from None
-        except OSError:  # some network drives have no locks
-            pass
-        yield file
-
-
-def _lock(file: BinaryIO) -> None:
-    if sys.platform == "win32":
-        import msvcrt
-
-        file.seek(MAX_BYTES + 1)  # past the end, as a locked byte cannot be read
-        msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-        file.seek(0, os.SEEK_END)
-    else:
-        import fcntl
-
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        lock.acquire()
+    except Timeout:
+        raise BadInput(
+            f"another tournament is writing {path}; wait for it, or give a new file's name"
+        ) from None
+    except OSError:  # some network drives have no locks
+        pass
+    try:
+        yield
+    finally:
+        with suppress(OSError):  # Windows refuses, and removes it on release
+            marker.unlink()
+        lock.release()

@@ -1,5 +1,8 @@
 import contextlib
+import errno
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings, strategies as st
@@ -143,6 +146,31 @@ def test_one_file_serves_one_tournament_at_a_time(path):
         assert Results.load(path).unplayed == 0
         with pytest.raises(BadInput, match="another tournament is writing"):
             play(path)
+
+
+def test_the_lock_holds_through_a_repair_and_a_link_and_leaves_nothing(path):
+    plan, before = Results.load(path)._plan, set(path.parent.iterdir())
+    path.write_bytes(path.read_bytes()[:-9])
+    (link := path.with_name("link")).symlink_to(path)
+    with open_results(path, plan), pytest.raises(BadInput, match="another tournament"):
+        play(link)
+    assert set(path.parent.iterdir()) == before | {link}
+
+
+def test_a_drive_without_locks_can_hold_the_results(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr("filelock.FileLock.acquire", refuse)
+    assert play(tmp_path / "out") == Results.load(tmp_path / "out")
+
+
+def test_an_entry_made_with_ndttt_resumes_after_an_upgrade(root, tmp_path, replayed):
+    # This file's digests took in the bytecode of the ndttt that wrote it.
+    path = Path(shutil.copy(root / "tests/formats/tournament-1-functions.jsonl", tmp_path))
+    entries = [players.get("lines"), players.get("random", seed=1)]
+    assert play(path, entries).unplayed == 0
+    assert not replayed
 
 
 def test_a_disqualification_is_remembered(path):
