@@ -29,7 +29,6 @@ MAX_FILE = 50_000_000  # bytes; a notebook's pictures count
 MAX_CODE = 1_000_000  # characters
 
 _PYTHON_MAGICS = ("time", "timeit", "capture", "prun", "writefile", "file")
-_MAGIC = re.compile(r"^([ \t]*)(?:[%!?]|\w+ *= *[%!]|[\w.]+\?+ *$).*", re.MULTILINE)
 _PASTED = str.maketrans({"\xa0": " ", "\u200b": None, "\ufeff": None, "\x00": None, "\x1a": None})
 _BLOCK_START = re.compile(r"(?![\s#)\]}]|$|(?:else|elif|except|finally)\b)")
 
@@ -90,13 +89,30 @@ def statements(cell: SourceCell) -> Iterator[ast.stmt | Unparsed]:
     if not isinstance(parsed := _parse(cell.text, cell.label), Unparsed):
         yield from parsed
         return
-    text = _MAGIC.sub(r"\1pass", cell.text.translate(_PASTED))
-    if not isinstance(parsed := _parse(text, cell.label), Unparsed):
+    text = re.sub(r"\A(\s*)%%.*", r"\1", cell.text.translate(_PASTED))  # as in `%%time`
+    blocks = {first: _without_magics(block) for first, block in _blocks(text.split("\n"))}
+    if not isinstance(parsed := _parse("\n".join(blocks.values()), cell.label), Unparsed):
         yield from parsed
         return
-    for first, block in _blocks(text.split("\n")):
+    for first, block in blocks.items():
         parsed = _parse(block, cell.label, first)
         yield from [parsed] if isinstance(parsed, Unparsed) else parsed
+
+
+def _without_magics(block: str) -> str:
+    """As many lines of Python, in which IPython has made `%time` and `!pip` into calls."""
+    if not isinstance(_parse(block, ""), Unparsed):
+        return block
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    transformer = TransformerManager()
+    transformer.cleanup_transforms = []  # they drop blank lines and indentation
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            python = str(transformer.transform_cell(block)).removesuffix("\n")
+    except (SyntaxError, ValueError, RuntimeError):  # parsing will report what is wrong
+        return block
+    return python + "\n" * (block.count("\n") - python.count("\n"))
 
 
 def _blocks(lines: list[str]) -> Iterator[tuple[int, str]]:
@@ -142,9 +158,17 @@ class _Statement:
     changes: set[str]
 
 
+class _NoShell:
+    """Stands in for IPython, so that a magic or a shell command does nothing."""
+
+    def __getattr__(self, name: str) -> Any:
+        return lambda *arguments: None
+
+
 def load(path: Path) -> Loaded:
     module = sys.modules["submission"] = ModuleType("submission")
     module.__file__ = str(path)
+    vars(module)["get_ipython"] = _NoShell
     loaded, steps = Loaded(vars(module)), []
     for cell in read_cells(path):
         for node in statements(cell):

@@ -176,3 +176,16 @@ def test_the_homework_is_unanswered_and_its_solution_passes(root):
     assert [result.status for result in report.results] == ["unanswered"] * 6 and not report.notes
     report = check(root / "notebooks" / "solutions" / "homework.ipynb", seconds=900)
     assert report.passed and len(report.results) == 6 and not report.notes
+
+
+def test_magics_do_not_move_the_line_numbers(saved):
+    cell = "\n%%time\n!pip install \\\n    ndttt\nfiles = !ls\nminimax??\ndef utility(board:\n"
+    [error] = load(saved(notebook(cell), "work.ipynb")).unparsed
+    assert error.where == "cell 2, line 7: def utility(board:"
+
+
+def test_a_percent_sign_in_a_formula_or_a_string_is_not_a_magic(saved):
+    cell = (
+        '%time 1\ndef utility(board):\n    !echo\n    return (len(board)\n        % 2, """\n!x""")'
+    )
+    assert load(saved(notebook(cell), "work.ipynb")).space["utility"]("abc") == (1, "\n!x")
