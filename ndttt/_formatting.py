@@ -1,6 +1,12 @@
 """Numbers and users' text, made fit for a message or a page."""
 
 import reprlib
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import jinja2
 
 
 def digits(number: int) -> str:
@@ -32,8 +38,34 @@ def quoted(thing: object, width: int = 60) -> str:
         return "an enormous number"
 
 
+def printable(text: object) -> str:
+    """Any text, with a space for each control character other than a line end."""
+    return "".join(c if c.isprintable() or c == "\n" else " " for c in str(text))
+
+
 def escape(text: object) -> str:
     """Any text, safe inside an SVG or HTML element or a quoted attribute."""
     import html
 
-    return html.escape("".join(c if c.isprintable() or c == "\n" else " " for c in str(text)))
+    return html.escape(printable(text))
+
+
+def render_page(template: Path, **values: object) -> str:
+    """An HTML page from a Jinja2 template. Every value is escaped unless it is marked `safe`."""
+    return _templates(template.parent).get_template(template.name).render(values)
+
+
+@cache
+def _templates(folder: Path) -> "jinja2.Environment":
+    import jinja2
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(folder),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters["printable"] = printable
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return environment

@@ -10,21 +10,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ndttt._errors import BadInput, whole_number
-from ndttt._files import PathLike, write_whole
-from ndttt._formatting import escape, quoted
+from ndttt._files import PathLike, write_whole, writing
+from ndttt._formatting import quoted, render_page
 from ndttt._progress import progress_bar
 from ndttt.counting import export, format_table
 from ndttt.coursework._assignment import INTERFACES, NAMES, is_number
 from ndttt.coursework._isolation import MEGABYTES, Limits, check_file
-from ndttt.coursework._pages import page
 from ndttt.coursework._report import FunctionResult, Report
 from ndttt.coursework._submissions import FEEDBACK, Submission, find_submissions
+from ndttt.drawing import FONT, PALETTE
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 GRADING_SECONDS = 120.0
 
+_FEEDBACK_PAGE = Path(__file__).with_name("_templates") / "feedback.html"
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)", re.IGNORECASE)  # by Windows
 
 
@@ -71,9 +72,12 @@ class Gradebook:
         else:  # without the mark, Excel misreads accented names
             text = format_table(self.table(), "csv")
             write_whole(path, text.encode("ascii" if text.isascii() else "utf-8-sig", "replace"))
-        folder.mkdir(exist_ok=True)
+        with writing(folder):
+            folder.mkdir(exist_ok=True)
         for grade, name in zip(self.grades, _page_names(self.grades), strict=True):
-            write_whole(folder / name, _feedback(grade))
+            write_whole(
+                folder / name, render_page(_FEEDBACK_PAGE, font=FONT, palette=PALETTE, grade=grade)
+            )
         return folder
 
     def __repr__(self) -> str:
@@ -200,14 +204,3 @@ def _page_names(grades: tuple[Grade, ...]) -> Iterator[str]:
             name = f"{stem}_{copies}"
         taken.add(name.casefold())
         yield f"{name}.html"
-
-
-def _feedback(grade: Grade) -> str:
-    heads = "".join(f"<th>{name}</th>" for name in grade.points)
-    marks = "".join(f"<td>{mark:g} / {grade.points[n]:g}</td>" for n, mark in grade.marks.items())
-    return page(
-        f"Feedback for {grade.student}",
-        f"<h1>{escape(grade.student)}: {grade.score:g} / {sum(grade.points.values()):g}</h1>"
-        f"<p>Marked from <code>{escape(grade.file)}</code></p>"
-        f"<table><tr>{heads}</tr><tr>{marks}</tr></table>{grade.report._repr_html_()}",
-    )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ndttt._formatting import counted, escape
+from ndttt._formatting import counted, escape, printable
 from ndttt.coursework import _boards as truth
 from ndttt.coursework._mistakes import ADVICE
 from ndttt.drawing import PALETTE, Picture, draw, gallery
@@ -104,8 +104,7 @@ class Report:
     def __repr__(self) -> str:
         lines = [line for result in self.results for line in _text(result)]
         lines += [_wrapped(f"Note: {note}", "") for note in self.notes]
-        text = "\n".join(lines).rstrip()
-        return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+        return printable("\n".join(lines).rstrip())
 
     def _repr_html_(self) -> str:
         notes = [_card(PALETTE["amber"], f"<b>Note.</b> {escape(note)}") for note in self.notes]

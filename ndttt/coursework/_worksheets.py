@@ -9,15 +9,15 @@ from random import Random
 
 from ndttt._errors import BadInput, TooLarge, whole_number
 from ndttt._files import PathLike, write_whole
-from ndttt._formatting import counted, escape, quoted
-from ndttt.coursework._pages import page
+from ndttt._formatting import counted, quoted, render_page
 from ndttt.coursework._roster import tidy_name
+from ndttt.drawing import FONT, PALETTE
 from ndttt.search import Event, Order, Result, Tree, alphabeta
 
 MAX_LEAVES = 27  # as many as fit across a page
 MAX_STUDENTS = 2_000
 
-_ROWS = ("α on arrival", "β on arrival", "value returned", "skips a child?")
+_TEMPLATE = Path(__file__).with_name("_templates") / "worksheets.html"
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,10 +52,8 @@ class Worksheets:
                 f"worksheets are an .html file, not {quoted(target.name)}; "
                 "for a PDF, print that from a browser"
             )
-        sheets, keys = ("".join(_html(s, key=key) for s in self.sheets) for key in (False, True))
-        write_whole(target, page("Alpha-beta worksheets", sheets))
-        key_page = page("Alpha-beta worksheets: key", _summary(self.sheets) + keys)
-        return write_whole(target.with_stem(f"{target.stem}_key"), key_page)
+        write_whole(target, _page(self.sheets, key=False))
+        return write_whole(target.with_stem(f"{target.stem}_key"), _page(self.sheets, key=True))
 
     def __repr__(self) -> str:
         return "\n".join(map(repr, self.sheets))
@@ -130,8 +128,22 @@ def _number(value: float | None) -> str:
     return "−∞" if value == -inf else "+∞" if value == inf else f"{value:g}"
 
 
-def _trace(tree: Tree, *, key: bool) -> str:
-    """A column for each lettered node."""
+def _page(sheets: tuple[Worksheet, ...], *, key: bool) -> str:
+    return render_page(
+        _TEMPLATE,
+        font=FONT,
+        palette=PALETTE,
+        sheets=sheets,
+        key=key,
+        how_many=counted(len(sheets), "worksheet"),
+        number=_number,
+        trace=_trace,
+        fewest_leaves=_fewest_leaves,
+    )
+
+
+def _trace(tree: Tree) -> dict[str, list[str]]:
+    """For each lettered node: α and β on arrival, its value, and whether it skips a child."""
     _, events = _watched(tree)
     branching = len(tree.branches)
     cutting = _cutting(events, branching)
@@ -141,41 +153,12 @@ def _trace(tree: Tree, *, key: bool) -> str:
         paths += [(*path, move) for move in range(branching) if tree.name((*path, move))]
 
     def column(path: tuple[int, ...]) -> list[str]:
-        if not key or path not in entered:
-            return ["–" if key else ""] * len(_ROWS)
+        if path not in entered:
+            return ["–"] * 4
         numbers = map(_number, [entered[path].alpha, entered[path].beta, left[path].value])
         return [*numbers, "yes" if path in cutting else "no"]
 
-    heads = "".join(f"<th>{tree.name(path)}</th>" for path in paths)
-    rows = "".join(
-        f"<tr><th>{label}</th>{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>"
-        for label, *cells in zip(_ROWS, *map(column, paths), strict=True)
-    )
-    return f'<table><tr><th style="width:9em">node</th>{heads}</tr>{rows}</table>'
-
-
-def _html(sheet: Worksheet, *, key: bool) -> str:
-    def blank(answer: object) -> str:
-        return f'<span class="rule">{answer if key else "&nbsp;"}</span>'
-
-    picture = sheet.tree.draw(search="alphabeta" if key else None)
-    return f"""<section class="sheet">
-<h1>Alpha-beta by hand{": key" if key else ""}</h1>
-<p><b>{escape(sheet.student)}</b> · {f"seed {sheet.seed}" if key else f"your name {blank('')}"}</p>
-<p>X (▲) takes the largest of its children's values, and O (▼) the smallest. Search from left to
-right, starting at A with α = −∞ and β = +∞. A node skips its remaining children as soon as β ≤ α,
-and returns the best value among the children that it did search.</p>
-{picture._repr_html_()}
-<ol>
-<li>Fill in each node's column. Put a dash for a node that is never reached.
-{_trace(sheet.tree, key=key)}</li>
-<li>The value of A is {blank(_number(sheet.value))}</li>
-<li>X's best move is to node {blank(sheet.move)}</li>
-<li>Cross out each branch that is cut. The leaves never looked at are
-{blank(", ".join(map(_number, sheet.skipped)))}</li>
-<li>With every node's children in the best order, how many leaves would be looked at?
-{blank(_fewest_leaves(sheet.tree))}</li>
-</ol></section>"""
+    return {tree.name(path): column(path) for path in paths}
 
 
 def _fewest_leaves(tree: Tree) -> int:
@@ -185,16 +168,3 @@ def _fewest_leaves(tree: Tree) -> int:
 
     _, events = _watched(tree, best_first)
     return sum(event.kind == "leaf" for event in events)
-
-
-def _summary(sheets: tuple[Worksheet, ...]) -> str:
-    rows = "".join(
-        f"<tr><td>{escape(sheet.student)}</td><td>{_number(sheet.value)}</td><td>{sheet.move}</td>"
-        f"<td>{', '.join(map(_number, sheet.skipped))}</td></tr>"
-        for sheet in sheets
-    )
-    return (
-        f"<section><h1>Key to {counted(len(sheets), 'worksheet')}, seed {sheets[0].seed}</h1>"
-        "<table><tr><th>student</th><th>value</th><th>best move</th>"
-        f"<th>leaves never looked at</th></tr>{rows}</table></section>"
-    )

@@ -12,12 +12,12 @@ from IPython.display import Markdown
 
 from ndttt.drawing import Picture
 
-_STATIC = Path(__file__).with_name("_static")
+STATIC = Path(__file__).with_name("_static")
 
 
 def asset(*names: str) -> str:
     """The text of these files, joined. Scripts share one scope, which saves a bundler."""
-    return "\n".join((_STATIC / name).read_text(encoding="utf-8") for name in names)
+    return "\n".join((STATIC / name).read_text(encoding="utf-8") for name in names)
 
 
 def widget_module(script: str) -> str:
@@ -46,7 +46,7 @@ class PictureWidget(anywidget.AnyWidget):
             f"{self._picture()._repr_html_()}<br><small>A still picture. "
             "Run the notebook to use it.</small>"
         )
-        if os.environ.get("NDTTT_STATIC_SITE") and (page := self._static_page()):
+        if os.environ.get("NDTTTSTATIC_SITE") and (page := self._static_page()):
             data["text/vnd.ndttt.page"] = page
         return data, metadata
 

@@ -14,7 +14,7 @@ import traitlets
 
 from ndttt._errors import BadInput, TooLarge, whole_number
 from ndttt._files import PathLike, write_whole
-from ndttt._formatting import amount, counted, escape, quoted
+from ndttt._formatting import amount, counted, quoted, render_page
 from ndttt.drawing import PALETTE, Picture, layout
 from ndttt.rules import Game, Position
 from ndttt.search import (
@@ -29,12 +29,13 @@ from ndttt.search import (
     minimax,
     record,
 )
-from ndttt.widgets._base import PictureWidget, asset, widget_module
+from ndttt.widgets._base import STATIC, PictureWidget, asset, widget_module
 
 _SMALL_TREE = 1_000  # nodes: every search of it is recorded at once
 _MEDIUM_TREE = 20_000  # a saved page has minimax in every order
 _PICTURE_WIDTH = 1_100  # pixels
 
+_PAGE = STATIC / "stepper" / "page.html"
 _SCRIPT = asset(*(f"stepper/{part}.js" for part in ("replay", "words", "tree", "view")))
 _COLOURS = "".join(f"--{name}:{colour};" for name, colour in PALETTE.items())
 _STYLE = f".ndttt-stepper{{{_COLOURS}}}\n{asset('stepper/stepper.css')}"
@@ -165,17 +166,8 @@ class Stepper(PictureWidget):
             searches.record_all("alphabeta")
         if searches.tree_size and searches.tree_size <= _MEDIUM_TREE:
             searches.record_all("minimax")
-        state = self._describe().replace("<", "\\u003c")
-        return (
-            '<!doctype html>\n<html lang="en"><meta charset="utf-8">\n'
-            '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-            f"<title>{escape(self._title())}</title>\n<style>{_STYLE}</style>\n"
-            '<body class="ndttt-stepper-page"><noscript>The stepper needs JavaScript.</noscript>\n'
-            f'<script type="application/json" id="state">{state}</script>\n'
-            f'<script type="module">{_SCRIPT}\n'
-            'new Stepper(document.body).load(document.getElementById("state").textContent);'
-            "</script></body></html>\n"
-        )
+        state = searches.describe() | options
+        return render_page(_PAGE, title=self._title(), style=_STYLE, script=_SCRIPT, state=state)
 
     def _title(self) -> str:
         return "Minimax" if self._options["algorithm"] == "minimax" else "Alpha-beta"
