@@ -3,9 +3,11 @@
 import csv
 import io
 import json
+import math
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -34,7 +36,7 @@ _LATEX = {c: "\\" + c for c in "&%$#_{}"} | {
     "*": "{*}",
 }
 
-_MAX_COLUMNS = 16_384
+_MAX_ROWS, _MAX_COLUMNS, _MAX_CHARACTERS = 1_048_576, 16_384, 32_767  # of a spreadsheet
 
 SPREADSHEET_DIGITS = 15
 
@@ -155,29 +157,33 @@ def _json_value(name: str, value: Any) -> Any:
 
 def write_workbook(rows: Sequence[Sequence[Any]]) -> bytes:
     """One sheet. A number that a spreadsheet would round is stored as text."""
-    import openpyxl
-    from openpyxl.styles import Alignment, Font
-    from openpyxl.utils import get_column_letter
+    import xlsxwriter
 
     if len(rows[0]) > _MAX_COLUMNS:
         raise TooLarge(f"a sheet has at most {_MAX_COLUMNS:,} columns; use csv, or fewer columns")
-    book = openpyxl.Workbook()
-    sheet = book.worksheets[0]
-    sheet.title, sheet.freeze_panes = "table", "B2"
-    right, bold = Alignment(horizontal="right"), Font(bold=True)
-    for across, column in enumerate(zip(*rows, strict=True), 1):
+    if len(rows) > _MAX_ROWS:
+        raise TooLarge(f"a sheet has at most {_MAX_ROWS:,} rows; use csv, or fewer rows")
+    book = xlsxwriter.Workbook(out := io.BytesIO(), {"in_memory": True})
+    sheet = book.add_worksheet("table")
+    sheet.freeze_panes("B2")
+
+    @cache
+    def style(kind: str, is_heading: bool) -> Any:
+        return book.add_format({"num_format": kind, "align": "right", "bold": is_heading})
+
+    for across, column in enumerate(zip(*rows, strict=True)):
         texts = ["".join(filter(str.isprintable, as_text(value))) for value in column]
-        width = min(max(6, *map(len, texts)) + 2, 80)
-        sheet.column_dimensions[get_column_letter(across)].width = width
-        for down, (value, text) in enumerate(zip(column, texts, strict=True), 1):
-            cell = sheet.cell(down, across)
-            if type(value) in (int, float, Decimal) and len(text) <= SPREADSHEET_DIGITS:
-                cell.value = value
-                cell.number_format = "0" if isinstance(value, int) else "General"
+        if (longest := max(6, *map(len, texts))) > _MAX_CHARACTERS:
+            raise TooLarge(f"a sheet's cell holds at most {_MAX_CHARACTERS:,} characters; use csv")
+        sheet.set_column(across, across, min(longest + 2, 80))
+        for down, (value, text) in enumerate(zip(column, texts, strict=True)):
+            is_number = type(value) in (int, float, Decimal) and len(text) <= SPREADSHEET_DIGITS
+            if is_number and math.isfinite(value):
+                kind = "0" if isinstance(value, int) else "General"
+                sheet.write_number(down, across, value, style(kind, down == 0))
+            elif text.startswith("<r>"):  # in one piece, XlsxWriter would take this for markup
+                sheet.write_rich_string(down, across, *text.partition("r"), style("@", down == 0))
             elif text:
-                cell.value = text
-                cell.data_type, cell.number_format, cell.alignment = "s", "@", right
-        sheet.cell(1, across).font = bold
-    out = io.BytesIO()
-    book.save(out)
+                sheet.write_string(down, across, text, style("@", down == 0))
+    book.close()
     return out.getvalue()

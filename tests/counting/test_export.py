@@ -66,6 +66,15 @@ def test_text_stays_text(tmp_path):
     assert (cell.value, cell.data_type) == ("=1+1", "s")
 
 
+def test_a_workbook_keeps_text_that_looks_like_markup_and_refuses_what_it_would_cut(tmp_path):
+    texts = ["<r><t>a</t> & b</r>", "{=1+1}", "mailto:a", "inf"]
+    table = pd.DataFrame({"name": [*texts[:3], float("inf")]})
+    column = openpyxl.load_workbook(export(table, tmp_path / "t.xlsx")).active["A"][1:]
+    assert [(cell.value, cell.data_type) for cell in column] == [(text, "s") for text in texts]
+    with pytest.raises(BadInput, match="32,767 characters; use csv"):
+        export(pd.DataFrame({"name": ["9" * 40_000]}), tmp_path / "t.xlsx")
+
+
 def test_the_stored_json_format(root):
     sample = (root / "tests/formats/table-1.json").read_text(encoding="utf-8")
     assert audit(sample).right == 4
