@@ -146,8 +146,8 @@ gallery([draw_cube(cube.shape, lines=lines) for lines in kinds.values()], captio
 #
 # $$L(1) = 1, \qquad L(d+1) = (n+2)\,L(d) + n^d.$$
 #
-# Those two facts fix every value, so *any* formula that obeys both is right. This step is geometry,
-# and is ours to believe. All the rest is algebra, which SymPy can check.
+# Those two facts fix every value, so *any* formula that obeys both is right. SymPy cannot check
+# this step. It comes from the picture above. All the rest is algebra, which SymPy can check.
 
 # %%
 3 * 8 + 2 * 8 + 3**2, cube.line_count
@@ -219,8 +219,22 @@ identities = {
 # That is the recurrence. So the facet sum, the closed form and the true count are equal for every
 # $n \ge 2$ and $d \ge 1$. ∎
 #
-# `audit_formula` takes a formula as text, tries it on some boards, and then goes through these same
-# steps.
+# `verify_facet_formula` has SymPy check all of these identities again, in one call. Its result is
+# true only if every one of them holds.
+
+# %%
+proof = counting.verify_facet_formula()
+bool(proof)
+
+# %% [markdown]
+# Here are its steps. Under each claim are the two sides that SymPy compared.
+
+# %%
+proof.steps
+
+# %% [markdown]
+# To check a formula of your own, give it to `audit_formula` as text. It tries the formula on some
+# boards, and then goes through the same steps.
 
 # %%
 counting.audit_formula("sum(2^(d-i-1) n^i d! / (i! (d-i)!), i = 0..d-1)")

@@ -39,14 +39,22 @@ if TYPE_CHECKING:
     from ndttt.counting._induction import (
         SYMBOLS as SYMBOLS,
         Step as Step,
+        Verification,
         prove_by_induction as prove_by_induction,
+        verify_facet_formula,
     )
 else:
     __getattr__, __dir__ = load_when_used(
         __name__,
         {
             "ndttt.auditing": ["Audit", "FormulaAudit", "audit", "audit_formula"],
-            "ndttt.counting._induction": ["SYMBOLS", "Step", "prove_by_induction"],
+            "ndttt.counting._induction": [
+                "SYMBOLS",
+                "Step",
+                "Verification",
+                "prove_by_induction",
+                "verify_facet_formula",
+            ],
         },
     )
 
@@ -54,6 +62,7 @@ __all__ = [
     "Audit",
     "Census",
     "FormulaAudit",
+    "Verification",
     "audit",
     "audit_formula",
     "cell_table",
@@ -68,4 +77,5 @@ __all__ = [
     "mnk_table",
     "pairing_table",
     "pairing_threshold",
+    "verify_facet_formula",
 ]

@@ -9,7 +9,7 @@ and any formula that obeys both is right. A sum is shown to obey them term by te
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
@@ -19,6 +19,11 @@ Identity = tuple[str, Any, Any]  # what it claims, and its two sides
 
 n, d, i = sympy.symbols("n d i", integer=True, positive=True)
 SYMBOLS = {"n": n, "d": d}
+
+j = sympy.Symbol("j", integer=True)  # unlike i, it may be 0
+FACET_SUM = sympy.Sum(2 ** (d - j - 1) * sympy.binomial(d, j) * n**j, (j, 0, d - 1))
+CLOSED_FORM = ((n + 2) ** d - n**d) / 2
+_COUNT = sympy.Function("L")(n, d)
 
 _LARGEST_CONSTANT = 24  # past these, simplifying could take minutes
 _MOST_OPERATIONS = 60
@@ -38,6 +43,58 @@ class Step:
         at = ", ".join(f"{name}={value}" for name, value in (self.counterexample or {}).items())
         verdicts = {True: "holds", None: "not settled", False: f"fails at {at}" if at else "fails"}
         return f"{self.claim}: {verdicts[self.holds]}"
+
+    def _repr_markdown_(self) -> str:
+        sign, relation = {True: ("✔", "="), None: ("?", r"\overset{?}{=}"), False: ("✘", r"\ne")}[
+            self.holds
+        ]
+        left, right = sympy.latex(self.left), sympy.latex(self.right)
+        return f"{sign} `{self}`\n\n$${left} {relation} {right}$$"
+
+
+class Steps(tuple[Step, ...]):
+    """The steps of a proof, which a notebook shows one under another."""
+
+    def __repr__(self) -> str:
+        return "\n".join(map(str, self))
+
+    def _repr_markdown_(self) -> str:
+        return "\n\n".join(step._repr_markdown_() for step in self)
+
+
+@dataclass(frozen=True, repr=False)
+class Verification:
+    """What `verify_facet_formula` found. It is true if every one of its `steps` holds."""
+
+    steps: Steps
+
+    def __bool__(self) -> bool:
+        return bool(self.steps) and all(step.holds for step in self.steps)
+
+    def __repr__(self) -> str:
+        return f"{self._verdict()}\n{self.steps!r}"
+
+    def _repr_markdown_(self) -> str:
+        return f"{self._verdict()}\n\n{self.steps._repr_markdown_()}"
+
+    def _verdict(self) -> str:
+        if not self:
+            return "Not verified: SymPy could not confirm every step."
+        return f"Verified for every n and d: all {len(self.steps)} steps hold."
+
+
+def verify_facet_formula() -> Verification:
+    """Have SymPy check, with n and d as symbols, that the facet sum equals the closed form.
+
+    Both obey the recurrence for the number of lines, so both count them. SymPy cannot check the
+    recurrence itself, which comes from stacking boards, as lesson 02 shows.
+    """
+    steps = [
+        replace(step, claim=f"{name}, {step.claim}")
+        for name, formula in (("facet sum", FACET_SUM), ("closed form", CLOSED_FORM))
+        for step in prove_by_induction(formula) or [Step("it is the count", formula, _COUNT, None)]
+    ]
+    return Verification(Steps(steps))
 
 
 def prove_by_induction(formula: Any) -> tuple[Step, ...]:
