@@ -8,6 +8,7 @@ from ndttt.coursework._worksheets import worksheet, worksheets
 
 # isort: split
 # These are for the commands. Only the names in `__all__` are public.
+from ndttt.coursework._check import check_file as check_file
 from ndttt.coursework._grading import (
     GRADING_SECONDS as GRADING_SECONDS,
     feedback_folder as feedback_folder,
@@ -15,7 +16,6 @@ from ndttt.coursework._grading import (
 from ndttt.coursework._isolation import (
     MEGABYTES as MEGABYTES,
     Limits as Limits,
-    check_file as check_file,
 )
 from ndttt.coursework._judging import CHECK_SECONDS as CHECK_SECONDS
 from ndttt.coursework._report import report_json as report_json

@@ -2,15 +2,18 @@
 
 A check takes four steps. A file is read and run (`_loading`), the functions are matched with the
 assignment (`_introspection`), each is tried on every position (`_judging`), and what was found is
-reported (`_report`). A file takes those steps in a process of its own (`_isolation`).
+reported (`_report`). A file is run and judged in a process of its own (`_isolation`).
 """
 
 import os
 import sys
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
 
 from ndttt._errors import BadInput
+from ndttt._files import PathLike
 from ndttt._formatting import quoted
 from ndttt.coursework import _boards as truth
 from ndttt.coursework._assignment import CS50, Case, describe
@@ -23,8 +26,9 @@ from ndttt.coursework._introspection import (
     understand,
     where,
 )
-from ndttt.coursework._isolation import Limits, check_file
+from ndttt.coursework._isolation import Limits, judge_in_process
 from ndttt.coursework._judging import CHECK_SECONDS, judge_code
+from ndttt.coursework._loading import read_cells
 from ndttt.coursework._report import Report
 from ndttt.rules import Cell, Position
 
@@ -45,6 +49,22 @@ def check(*work: Any, seconds: float = CHECK_SECONDS, **named: Function) -> Repo
     code = understand(work, named)
     results = judge_code(code, seconds)
     return Report(results, "cs50" if code.tasks is CS50 else "plain")
+
+
+def check_file(
+    path: PathLike,
+    limits: Limits,
+    *,
+    helpers: Mapping[str, Path] | None = None,
+    cancelled: threading.Event | None = None,
+) -> Report:
+    """`helpers` are files that the code may import, by the names that it knows them by."""
+    if str(path) == "-":
+        raise BadInput("check reads a file, not standard input; give the file's name")
+    cells, whole_path = read_cells(path), Path(path).expanduser().absolute()
+    return judge_in_process(
+        whole_path, cells, limits, helpers or {}, cancelled or threading.Event()
+    )
 
 
 def as_player(best_move: Function, *, name: str = "your code") -> Callable[[Position], Cell]:

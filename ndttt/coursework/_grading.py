@@ -15,7 +15,8 @@ from ndttt._formatting import quoted, render_page
 from ndttt._progress import progress_bar
 from ndttt.counting import export, format_table
 from ndttt.coursework._assignment import INTERFACES, NAMES, is_number
-from ndttt.coursework._isolation import MEGABYTES, Limits, check_file
+from ndttt.coursework._check import check_file
+from ndttt.coursework._isolation import MEGABYTES, Limits
 from ndttt.coursework._report import FunctionResult, Report
 from ndttt.coursework._submissions import FEEDBACK, Submission, find_submissions
 from ndttt.drawing import FONT, PALETTE

@@ -17,13 +17,12 @@ from pathlib import Path
 from typing import Any
 
 from ndttt._errors import BadInput
-from ndttt._files import PathLike
 from ndttt._formatting import quoted
 from ndttt._processes import running, usage
 from ndttt.coursework._assignment import CS50, INTERFACES, PLAIN, interface
 from ndttt.coursework._introspection import found_in
 from ndttt.coursework._judging import Judge
-from ndttt.coursework._loading import LOADING_SECONDS, load, read_cells
+from ndttt.coursework._loading import LOADING_SECONDS, SourceCell, load
 from ndttt.coursework._report import Failure, FunctionResult, Report, result_from
 
 MEGABYTES = 1024
@@ -36,7 +35,7 @@ _START = (
     "from ndttt.coursework._isolation import run_worker; run_worker(job)"
 )
 
-_MESSAGES = "news.jsonl"
+_CELLS, _MESSAGES = "cells.json", "news.jsonl"
 
 
 @dataclass(frozen=True)
@@ -63,27 +62,22 @@ class _Progress:
     finished: bool = False
 
 
-def check_file(
-    path: PathLike,
+def judge_in_process(
+    path: Path,
+    cells: list[SourceCell],
     limits: Limits,
-    *,
-    helpers: Mapping[str, Path] | None = None,
-    cancelled: threading.Event | None = None,
+    helpers: Mapping[str, Path],
+    stop: threading.Event,
 ) -> Report:
-    """If a function ends its process, a new one carries on with the next function.
-
-    `helpers` are files that the code may import, by the names that it knows them by.
-    """
-    if str(path) == "-":
-        raise BadInput("check reads a file, not standard input; give the file's name")
-    read_cells(path)  # a file that cannot be read is the caller's problem
-    news, stop = _Progress(), cancelled or threading.Event()
+    """If a function ends its process, a new one carries on with the next function."""
+    news = _Progress()
     while not news.finished and not stop.is_set():
         with tempfile.TemporaryDirectory(prefix="ndttt-", ignore_cleanup_errors=True) as scratch:
             (home := Path(scratch, "home")).mkdir()
-            for name, helper in (helpers or {}).items():
+            for name, helper in helpers.items():
                 shutil.copyfile(helper, home / name)
-            failure = _attempt(Path(path).expanduser().absolute(), home, limits, news, stop)
+            Path(scratch, _CELLS).write_text(json.dumps(cells), encoding="utf-8")
+            failure = _attempt(path, home, limits, news, stop)
         if failure and not news.trying:
             note = f"While the file was loading, it {failure.actual}."
             return Report(tuple(news.results.values()), notes=(note,), broken=True)
@@ -174,7 +168,8 @@ def run_worker(job: dict[str, Any]) -> None:
     threading.Thread(target=pulse, daemon=True).start()
     sys.dont_write_bytecode = True
     sys.path += [str(Path.cwd()), str(path.parent)]
-    loaded = load(path)
+    cells = json.loads(news.with_name(_CELLS).read_bytes())
+    loaded = load(path, [SourceCell(*cell) for cell in cells])
     functions = found_in(loaded.space)
     broken = {b.defines: b for b in loaded.unparsed if b.defines not in functions}
     tasks = interface([*functions, *broken])

@@ -165,12 +165,13 @@ class _NoShell:
         return lambda *arguments: None
 
 
-def load(path: Path) -> Loaded:
+def load(path: Path, cells: list[SourceCell]) -> Loaded:
+    """Run a file's cells as a new module."""
     module = sys.modules["submission"] = ModuleType("submission")
     module.__file__ = str(path)
     vars(module)["get_ipython"] = _NoShell
     loaded, steps = Loaded(vars(module)), []
-    for cell in read_cells(path):
+    for cell in cells:
         for node in statements(cell):
             step = node if isinstance(node, Unparsed) else _compiled(node, cell.label)
             if isinstance(step, Unparsed):

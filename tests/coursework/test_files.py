@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, strategies as st
 
 from ndttt import BadInput
-from ndttt.coursework import check
+from ndttt.coursework import _loading, check
+from ndttt.coursework._check import check_file
 from ndttt.coursework._introspection import found_in
-from ndttt.coursework._isolation import Limits, check_file
-from ndttt.coursework._loading import load
+from ndttt.coursework._isolation import Limits
 from tests.coursework.solutions import CS50, MINIMAX, RULES, edit, notebook
 
 GAME_LOOP = """
@@ -29,6 +29,10 @@ def saved(tmp_path):
         return tmp_path / name
 
     return save
+
+
+def load(path):
+    return _loading.load(path, _loading.read_cells(path))
 
 
 def assert_works(path):

@@ -48,7 +48,7 @@ function render({ model, el }) {
     clearTimeout(timer);
     timer = setTimeout(check, 400);
   };
-  picker.onclick = () => (picker.value = ""); // so that a mended file can be chosen again
+  picker.onclick = () => (picker.value = ""); // so that a corrected file can be chosen again
   picker.onchange = () => {
     box.value = sheet.value = "";
     check();
