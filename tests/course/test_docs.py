@@ -7,6 +7,7 @@ import shutil
 
 import pytest
 
+from ndttt.coursework._mistakes import ADVICE, TIPS
 from tools.build_notebooks import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "data/README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -47,3 +48,20 @@ def test_command_examples(page, tmp_path, run_ndttt):
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_every_mistake_and_tip_has_its_meaning():
+    page = (ROOT / "docs/mistakes.md").read_text(encoding="utf-8")
+    assert sorted(re.findall(r"(?m)^\| `(\S+)` \| \S.{15,} \|$", page)) == sorted(ADVICE | TIPS)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/architecture.md"])
+def test_the_map_of_the_package_is_true(page):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    rows = re.findall(r"(?m)^\| `(\w+)/` \| ([\d,]+) \|(.*)", text)
+    parts = {init.parent.name: init.parent for init in ROOT.glob("ndttt/*/__init__.py")}
+    assert sorted(name for name, _, _ in rows) == sorted(parts)
+    for name, stated, rest in rows:
+        files = {file.name: file.read_bytes().count(b"\n") for file in parts[name].glob("*.py")}
+        assert int(stated.replace(",", "")) == pytest.approx(sum(files.values()), rel=0.1), name
+        assert set(re.findall(r"\w+\.py", rest)) <= set(files)

@@ -5,6 +5,10 @@ import dataclasses
 import importlib
 import inspect
 import pkgutil
+import re
+import subprocess
+import sys
+from collections import Counter
 from pathlib import Path
 
 import ndttt
@@ -81,13 +85,46 @@ def test_the_interface_is_as_pinned():
     assert interface() == PINNED.read_text(encoding="utf-8").splitlines()
 
 
+def unexplained(names, docs):
+    """The names that stand whole in no piece of code in the docs."""
+    code = " ".join(re.findall(r"(?s)```.*?```|`[^`]+`", docs))
+    return sorted(set(names) - set(re.findall(r"[\w-]+", code)))
+
+
 def test_every_public_name_is_explained(root):
     docs = "".join(page.read_text(encoding="utf-8") for page in root.glob("docs/*.md"))
-    for package in map(importlib.import_module, PACKAGES):
-        for name in package.__all__:
-            thing = getattr(package, name)
-            assert thing.__doc__ or not callable(thing), name
-            assert name in docs, f"{package.__name__}.{name} is in no page of docs/"
+    public = [(p, name) for p in map(importlib.import_module, PACKAGES) for name in p.__all__]
+    assert unexplained([name for _, name in public], docs) == []
+    for package, name in public:
+        thing = getattr(package, name)
+        assert thing.__doc__ or not callable(thing), name
+
+
+def test_part_of_another_name_or_an_everyday_word_explains_nothing():
+    docs = "Call `audit_formula(text)` to solve it, or `Auditor()`.\n```\n>>> census(game)\n```"
+    names = ["Audit", "audit", "audit_formula", "census", "solve"]
+    assert unexplained(names, docs) == ["Audit", "audit", "solve"]
+
+
+def loaded_by(code):
+    """The subpackages, and the libraries, that a new Python has after running this."""
+    script = f"import sys; before = set(sys.modules); {code}; print(*set(sys.modules) - before)"
+    names = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    libraries = {name.partition(".")[0] for name in names} - sys.stdlib_module_names - {"ndttt"}
+    return {name.removeprefix("ndttt.") for name in names if name in PACKAGES[1:]} | libraries
+
+
+def test_the_helper_loads_no_tool_and_no_library():
+    assert loaded_by("import ndttt") == {"rules", "search", "drawing"}
+    assert loaded_by("import ndttt.counting") == {"rules", "counting", "search", "drawing"}
+    assert "auditing" in loaded_by("from ndttt.counting import audit")
+
+
+def test_no_two_classes_have_the_same_name(root):
+    source = "".join(file.read_text(encoding="utf-8") for file in root.glob("ndttt/**/*.py"))
+    names = Counter(re.findall(r"(?m)^class _?(\w+)", source))
+    assert "Position" in names
+    assert [name for name, uses in names.items() if uses > 1] == []
 
 
 if __name__ == "__main__":
