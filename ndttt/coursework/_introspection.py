@@ -37,6 +37,7 @@ class StudentCode(NamedTuple):
     functions: Mapping[str, Function]
     tasks: tuple[Task, ...]
     to_check: list[str]
+    helpers: Mapping[str, list[Task]]  # for each function, the earlier ones that it calls
 
 
 def understand(work: tuple[Any, ...], named: dict[str, Function]) -> StudentCode:
@@ -47,7 +48,24 @@ def understand(work: tuple[Any, ...], named: dict[str, Function]) -> StudentCode
     names = [task.name for task in tasks if task.name in chosen]
     if not names:
         raise BadInput(f"there is nothing to check; define one of {_ROLES}, and run its cell")
-    return StudentCode(nearby, tasks, names)
+    return StudentCode(nearby, tasks, names, find_helpers(nearby, tasks))
+
+
+def find_helpers(
+    functions: Mapping[str, Function], tasks: tuple[Task, ...]
+) -> dict[str, list[Task]]:
+    """For each of a student's functions, the assignment's earlier functions that it calls."""
+    written, helpers = [task for task in tasks if task.name in functions], {}
+    for place, task in enumerate(written):
+        used = {id(thing) for thing in reachable(functions[task.name])}
+        helpers[task.name] = [
+            other
+            for other in written[:place]
+            if id(functions[other.name]) in used
+            and accepts_arguments(functions[other.name], len(other.parameters))
+            and (task.kind == "move" or not other.searches)
+        ]
+    return helpers
 
 
 def moving_task(function: Function) -> Task:

@@ -20,7 +20,7 @@ from ndttt._errors import BadInput
 from ndttt._formatting import quoted
 from ndttt._processes import running, usage
 from ndttt.coursework._assignment import CS50, INTERFACES, PLAIN, interface
-from ndttt.coursework._introspection import found_in
+from ndttt.coursework._introspection import find_helpers, found_in
 from ndttt.coursework._judging import Judge
 from ndttt.coursework._loading import LOADING_SECONDS, SourceCell, load
 from ndttt.coursework._report import Failure, FunctionResult, Report, result_from
@@ -188,6 +188,7 @@ def run_worker(job: dict[str, Any]) -> None:
     judge = Judge(
         functions,
         tasks,
+        find_helpers(functions, tasks),
         job["seconds"],
         time.process_time if job["by_cpu"] else time.monotonic,
         lambda name, seconds: tell(trying=name, seconds=seconds),

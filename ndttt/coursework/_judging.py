@@ -32,7 +32,6 @@ from ndttt.coursework._introspection import (
     is_unanswered,
     keeps_state,
     namespaces,
-    reachable,
     where,
 )
 from ndttt.coursework._mistakes import TIPS
@@ -51,7 +50,7 @@ _SURPRISES = ("XXOOX.O..", "XO.X.....")
 
 def judge_code(code: StudentCode, seconds: float) -> tuple[FunctionResult, ...]:
     """A result for each function to be checked, within `seconds` for them all."""
-    judge = Judge(code.functions, code.tasks, seconds, time.monotonic)
+    judge = Judge(code.functions, code.tasks, code.helpers, seconds, time.monotonic)
     return _with_causes(judge, list(judge.results(code.to_check)))
 
 
@@ -63,7 +62,7 @@ def _with_causes(judge: "Judge", results: list[FunctionResult]) -> tuple[Functio
         helper.name
         for task in judge.tasks
         if task.name in failed
-        for helper in judge.helpers(task)
+        for helper in judge.helpers[task.name]
         if helper.name not in names
         and (not helper.searches or is_unanswered(judge.functions[helper.name]))
     ]
@@ -80,6 +79,7 @@ class Judge:
 
     functions: Mapping[str, Function]
     tasks: tuple[Task, ...]
+    helpers: Mapping[str, list[Task]]
     seconds: float
     clock: Callable[[], float]
     announce: Callable[[str, float], None] = lambda name, seconds: None
@@ -100,19 +100,8 @@ class Judge:
                 self.fatal.add(task.name)
             yield result
 
-    def helpers(self, task: Task) -> list[Task]:
-        """The assignment's earlier functions that this one calls."""
-        used = {id(thing) for thing in reachable(self.functions[task.name])}
-        return [
-            other
-            for other in self.tasks[: self.tasks.index(task)]
-            if id(self.functions.get(other.name, other)) in used
-            and accepts_arguments(self.functions[other.name], len(other.parameters))
-            and (task.kind == "move" or not other.searches)
-        ]
-
     def _judge(self, task: Task, seconds: float) -> FunctionResult:
-        suspects = [other for other in self.helpers(task) if other.name in self.faulty]
+        suspects = [other for other in self.helpers[task.name] if other.name in self.faulty]
         fatal = [other for other in suspects if other.name in self.fatal]
         result = self._try(task, seconds, fatal)
         if result.status != "failed" or suspects == fatal:
