@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from ndttt._errors import BadInput
-from ndttt.cli._console import drop_output, prepare_streams
+from ndttt.cli._console import prepared_streams
 
 __all__ = ["main"]
 
@@ -36,16 +36,15 @@ class _ArgumentParser(argparse.ArgumentParser):
         raise BadInput(f"{message}; see `{self.prog} --help`")
 
 
+@prepared_streams()
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command. The status is 0 when done, 1 when the answer is no, and 2 for bad input."""
-    prepare_streams()
     status = 0
     try:
         status = _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
         return status
     except BrokenPipeError:  # the reader has all it wants, as with `| head`
-        drop_output()
         return status
     except KeyboardInterrupt:
         return _refuse("interrupted", 130)
@@ -56,10 +55,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BadInput as error:
         return _refuse(str(error))
     except OSError as error:
-        try:
-            sys.stdout.flush()
-        except OSError:
-            drop_output()
         return _refuse(f"{error}; check the path, its permissions and the free space")
 
 
