@@ -1,20 +1,27 @@
 """The board alone in a browser: a one-cell notebook, served by Voilà on loopback with a token."""
 
+import asyncio
 import logging
 import secrets
+import signal
+import subprocess
 import sys
 import tempfile
 import threading
 import webbrowser
 from pathlib import Path
+from typing import Any
 
 import nbformat
 import zmq
 from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
+from tornado.ioloop import IOLoop
 from traitlets import default
 from traitlets.config import Config
 from voila.app import Voila
 
+from ndttt.cli._console import show
 from ndttt.players import Match
 
 # The page follows the system's light or dark setting.
@@ -45,11 +52,52 @@ class _OwnKernel(KernelSpecManager):
         return []
 
 
+class _Kernels(AsyncMappingKernelManager):
+    """Starts the kernel for each page, and can end them all at any moment."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)  # type: ignore[no-untyped-call]
+        self._may_start = asyncio.Lock()
+
+    async def start_kernel(self, **options: Any) -> str:  # type: ignore[override]
+        # On Windows a kernel would get the console's Ctrl-C too, and print a traceback.
+        own_group = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+        async with self._may_start:
+            return await super().start_kernel(creationflags=own_group, **options)
+
+    async def close(self) -> None:
+        """Jupyter cannot end a half-started kernel, so wait for it and let no other start."""
+        await self._may_start.acquire()
+        await self.shutdown_all(now=True)
+
+
 class _Window(Voila):  # type: ignore[misc]
+    _stopping = False
+
+    def listen(self) -> None:
+        """Serve until a signal comes. A KeyboardInterrupt could break off a kernel's start."""
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, self._ask_to_stop)
+        IOLoop.current().add_callback(self._stop_when_asked)
+        super().listen()
+
+    def _ask_to_stop(self, *_: object) -> None:
+        self._stopping = True
+
+    async def _stop_when_asked(self) -> None:
+        # On Windows a signal does not wake an idle event loop, so the loop must wake itself.
+        while not self._stopping:
+            await asyncio.sleep(0.1)
+        logging.disable()  # A page that is still loading would report the loss of its kernel.
+        try:
+            await self.kernel_manager.close()
+        finally:
+            self.ioloop.stop()
+
     def launch_browser(self) -> None:
         """Called once the port is open. Voilà's own would leave the token out."""
         address = f"{self.connection_url}?token={self.token}"
-        print(f"The board is at {address}", flush=True)
+        show(f"The board is at {address}")
         print("Press Ctrl-C here when you have finished.", file=sys.stderr)
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
@@ -57,6 +105,7 @@ class _Window(Voila):  # type: ignore[misc]
 def _settings() -> Config:
     settings = Config()
     settings.VoilaConfiguration.kernel_spec_manager_class = _OwnKernel
+    settings.VoilaConfiguration.multi_kernel_manager_class = _Kernels
     settings.VoilaConfiguration.extension_allowlist = _EXTENSIONS
     settings.KernelManager.transport_encryption = "auto" if zmq.has("curve") else "disabled"
     return settings
