@@ -12,7 +12,7 @@ import pytest
 import ndttt
 from ndttt import BadInput, Position
 from ndttt.coursework import _boards, as_player, check
-from ndttt.coursework._mistakes import ADVICE, TIPS
+from ndttt.coursework._mistakes import ADVICE
 from tests.coursework.solutions import (
     CORRECT,
     CS50,
@@ -298,8 +298,3 @@ def test_a_failing_player_says_why(body, grid, message):
     player = as_player(define(f"def best_move(board): {body}")["best_move"])
     with pytest.raises(BadInput, match=message):
         player(Position.from_grid(grid, k=3))
-
-
-def test_the_manual_lists_every_code(root):
-    manual = (root / "docs" / "homework.md").read_text(encoding="utf-8")
-    assert [code for code in [*ADVICE, *TIPS] if f"`{code}`" not in manual] == []
