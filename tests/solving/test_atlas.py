@@ -1,40 +1,58 @@
 import csv
-import runpy
+from dataclasses import replace
 
 import pytest
 
-from ndttt import data_path
+from ndttt import data_path, solve
+from tools import atlas as tool
+
+with data_path("atlas.csv").open(encoding="utf-8", newline="") as file:
+    ATLAS = {row["game"]: row for row in csv.DictReader(file)}
+
+# The one node of 4^3 stands for a whole stored proof, which takes a while to check.
+QUICK = [name for name, row in ATLAS.items() if int(row["nodes"]) < 2_000 and name != "4^3"]
+WINS = ["3,4,3", "4,4,3", "5,6,4", "3^3", "4^3"]
+DRAWS = ["3,3,3", "4,7,4", "4,8,4", "5,5,4", "6,7,5", "7,7,5", "5^2", "8^3", "11^4", "14^5"]
 
 
-@pytest.fixture(scope="module")
-def atlas():
-    with data_path("atlas.csv").open(encoding="utf-8", newline="") as file:
-        return {row["game"]: row for row in csv.DictReader(file)}
+def assert_solves_as_stored(name):
+    (row,) = csv.DictReader(tool.table([name]).splitlines())
+    assert row == ATLAS[name], "run python tools/atlas.py"
 
 
-@pytest.fixture(scope="module")
-def tool(root):
-    return runpy.run_path(str(root / "tools/atlas.py"))
-
-
-def test_every_board_has_a_standing_that_fits_its_value(atlas, tool):
-    assert list(atlas) == tool["RECTANGLES"] + tool["GOMOKU"] + tool["CUBES"]
-    for row in atlas.values():
+def test_every_board_has_a_standing_that_fits_its_value():
+    assert list(ATLAS) == tool.RECTANGLES + tool.GOMOKU + tool.CUBES
+    for row in ATLAS.values():
         assert row["standing"] in ("proved here", "reported", "open")
         assert (row["value"] == "") == (row["standing"] == "open")
         assert row["evidence"] or row["standing"] == "open"
 
 
-def test_the_values_proved_here_are_the_published_ones(atlas):
-    wins = ["3,4,3", "4,4,3", "5,6,4", "3^3", "4^3"]
-    draws = ["3,3,3", "4,7,4", "4,8,4", "5,5,4", "6,7,5", "7,7,5", "5^2", "8^3", "11^4", "14^5"]
-    for name in wins + draws:
-        row = atlas[name]
-        assert (row["standing"], row["value"]) == ("proved here", "1" if name in wins else "0")
+def test_the_stored_values_are_the_published_ones():
+    for name in WINS + DRAWS:
+        row = ATLAS[name]
+        assert (row["standing"], row["value"]) == ("proved here", "1" if name in WINS else "0")
 
 
-def test_the_quick_rows_are_what_the_tool_makes_today(atlas, tool):
-    names = [name for name, row in atlas.items() if int(row["nodes"]) < 200 and name != "4^3"]
-    assert len(names) > 80
-    for row in csv.DictReader(tool["table"](names).splitlines()):
-        assert row == atlas[row["game"]], "run python tools/atlas.py"
+def test_the_solver_makes_the_quick_rows_again():
+    assert len(QUICK) > 100
+    for name in QUICK:
+        assert_solves_as_stored(name)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [name for name in ATLAS if name not in QUICK])
+def test_the_solver_makes_a_longer_row_again(name):
+    assert_solves_as_stored(name)
+
+
+def test_a_planted_wrong_row_is_noticed(monkeypatch):
+    monkeypatch.setitem(ATLAS["4,5,4"], "value", "1")
+    with pytest.raises(AssertionError, match="run python"):
+        assert_solves_as_stored("4,5,4")
+
+
+def test_a_planted_wrong_solver_is_noticed(monkeypatch):
+    monkeypatch.setattr(tool, "solve", lambda *a, **k: replace(solve(*a, **k), value=1))
+    with pytest.raises(SystemExit, match="the checker disagrees"):
+        assert_solves_as_stored("4,5,4")
