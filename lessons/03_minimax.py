@@ -260,7 +260,7 @@ def utility_1(board):
 # %% [markdown]
 # **Predict:** which finished games does it score wrongly?
 
-# %%
+# %% tags=["faulty"]
 check(utility=utility_1)
 
 # %% [markdown]
@@ -278,7 +278,7 @@ def utility_2(board):
 # %% [markdown]
 # **Predict:** it is right about every full board. When is it wrong?
 
-# %%
+# %% tags=["faulty"]
 check(utility=utility_2)
 
 # %% [markdown]
@@ -295,7 +295,7 @@ def minimax_3(board):
 # %% [markdown]
 # **Predict:** is it too hopeful for X, or too gloomy?
 
-# %%
+# %% tags=["faulty"]
 check(minimax=minimax_3)
 
 # %% [markdown]
@@ -319,7 +319,7 @@ def minimax_4(board):
 # %% [markdown]
 # **Predict:** it says that the empty board is a draw, which is true. What can it never say?
 
-# %%
+# %% tags=["faulty"]
 check(minimax=minimax_4)
 
 # %% [markdown]
@@ -382,14 +382,9 @@ def urgent(position):
 
 
 # %%
-def as_tree(p):
-    if p.is_over:
-        return p.utility * (1 + p.to_grid().count("."))
-    return [as_tree(child) for move, child in p.successors()]
-
-
 cases = [(p,) for p in [*endings, winning, late, read("XO./X../..."), read("XO./.X./...")]]
-expect_function(urgent, lambda p: minimax(Tree(as_tree(p), p.turn)).value, cases)
+scores = dict(zip(cases, [1, 0, -2, 3, 0, 3, 3], strict=True))
+expect_function(urgent, lambda *case: scores[case], cases)
 
 # %% [markdown]
 # **4. Negamax.** Score each position for *the side to move* instead of for X. What is good for one
@@ -407,9 +402,10 @@ def negamax(position):
 
 
 # %%
+scores = dict(zip(cases, [-1, 0, -1, 1, 0, -1, -1], strict=True))
 expect_function(
     negamax,
-    lambda p: value(p) if p.turn == "X" else -value(p),
+    lambda *case: scores[case],
     cases,
     hint="If a finished game has a winner, it is the side that has just moved.",
 )

@@ -11,6 +11,7 @@
 from functools import cache
 from math import inf
 from statistics import mean
+from zlib import crc32
 
 import matplotlib.pyplot as plt
 
@@ -404,7 +405,7 @@ def alphabeta_1(board, alpha, beta):
 # %% [markdown]
 # **Predict:** from the root, every value that it gives is right. So what is there to complain of?
 
-# %%
+# %% tags=["faulty"]
 check(alphabeta=alphabeta_1)
 
 # %% [markdown]
@@ -433,7 +434,7 @@ def score_of(position, alpha, beta):
 # %% [markdown]
 # **Predict:** when two moves get the same score, are they equally good?
 
-# %%
+# %% tags=["faulty"]
 check(best_move=best_move_2)
 
 # %% [markdown]
@@ -457,7 +458,7 @@ def alphabeta_3(board, alpha, beta):
 # %% [markdown]
 # **Predict:** you have met this one. Will `check` know it too?
 
-# %%
+# %% tags=["faulty"]
 check(alphabeta=alphabeta_3)
 
 # %% [markdown]
@@ -483,14 +484,15 @@ puzzle
 # %%
 skipped = [9, 0, 8, 3]  # ANSWER
 
+
 # %%
-steps = []
-alphabeta(puzzle, watch=steps.append)
-seen = [step.value for step in steps if step.kind == "leaf"]
-unseen = [
-    leaf for branch in puzzle.branches for pair in branch for leaf in pair if leaf not in seen
-]
-expect(skipped, unseen, hint="Try Stepper(puzzle, quiz=True) in a new cell.")
+def fingerprint(leaves):
+    """Scramble an answer, so that a check can recognise the right one without showing it."""
+    return crc32(str([float(leaf) for leaf in leaves]).encode())
+
+
+hint = "Try Stepper(puzzle, quiz=True) in a new cell."
+expect(skipped, lambda leaves: fingerprint(leaves) == 166272399, hint=hint)
 
 # %% tags=["solution"]
 draw_tree(puzzle, search="alphabeta")

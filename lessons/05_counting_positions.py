@@ -15,6 +15,7 @@ from collections import Counter
 from fractions import Fraction
 from functools import cache
 from math import comb, factorial, perm
+from zlib import crc32
 
 import matplotlib.pyplot as plt
 import pandas as pd
@@ -378,10 +379,15 @@ def x_lines(position):
 
 double_wins = sum(x_lines(position) == 2 for position in terminal)  # ANSWER
 
+
 # %%
-# Two lines that cross use all five of X's stones, and leave O no line.
-crossing = sum(len({*a} & {*b}) == 1 for a in game.lines() for b in game.lines()) // 2
-expect(double_wins, crossing, hint="Count the lines of each terminal position.")
+def fingerprint(number):
+    """Scramble an answer, so that a check can recognise the right one without showing it."""
+    return crc32(str(Fraction(number)).encode())
+
+
+hint = "Count the lines of each terminal position."
+expect(double_wins, lambda count: fingerprint(count) == 1685985038, hint=hint)
 
 # %% [markdown]
 # **3.** Use Burnside's lemma to count the different first moves on an $n \times n$ board. How many
@@ -397,11 +403,8 @@ def first_moves(n):
 
 
 # %%
-def by_canonical(n):
-    return len({canonical(child) for _, child in Position(Game.cube(n, 2)).successors()})
-
-
-expect_function(first_moves, by_canonical, [(n,) for n in range(2, 10)])
+counted = {2: 1, 3: 3, 4: 3, 5: 6, 6: 6, 7: 10, 8: 10, 9: 15}
+expect_function(first_moves, counted.get, [(n,) for n in counted])
 
 # %% [markdown] tags=["solution"]
 # Leaving the board alone fixes $n^2$ cells, and each diagonal mirror fixes $n$. If $n$ is odd, the
@@ -425,15 +428,8 @@ x_chance = sum(chance(end) for end in terminal if end.winner == "X")  # ANSWER
 
 
 # %%
-@cache
-def x_wins_from(position):
-    if position.is_over:
-        return Fraction(position.winner == "X")
-    chances = [x_wins_from(child) for _, child in position.successors()]
-    return sum(chances) / len(chances)
-
-
-expect(x_chance, x_wins_from(Position(game)), hint="A game of five moves has chance 1/(9·8·7·6·5).")
+hint = "A game of five moves has chance 1/(9·8·7·6·5)."
+expect(x_chance, lambda fraction: fingerprint(fraction) == 3924998881, hint=hint)
 
 # %% [markdown]
 # Next: [06. m,n,k games](06_mnk_games.ipynb).

@@ -9,7 +9,9 @@
 
 # %%
 from collections import Counter
+from fractions import Fraction
 from functools import cache
+from zlib import crc32
 
 import matplotlib.pyplot as plt
 import pandas as pd
@@ -519,10 +521,16 @@ expect_function(my_normal, normal, cases, hint="When the best runs are equal, ma
 slips = mistakes(players.get("hard"))
 fatal = sum(value(p.play(hard(p))) == -sign(p) for p in slips)  # ANSWER
 
+
 # %%
+def fingerprint(number):
+    """Scramble an answer, so that a check can recognise the right one without showing it."""
+    return crc32(str(Fraction(number)).encode())
+
+
 expect(
     fatal,
-    lambda count: count == sum(sign(p) * solve(p.play(hard(p))).value < 0 for p in slips),
+    lambda count: fingerprint(count) == 2483454842,
     hint="A value is always X's, so O has lost when it is +1.",
 )
 

@@ -388,23 +388,20 @@ def forks(position):
 
 
 # %%
-def forks_by_lines(position):
-    def gaps(cell):
-        for line in position.game.lines_through(cell):
-            others = [c for c in line if c != cell and position[c] != position.turn]
-            if len(others) == 1 and position[others[0]] is None:
-                yield others[0]
-
-    return [cell for cell in position.legal_moves() if len(set(gaps(cell))) >= 2]
-
-
 starts = [
     Position(game, players.play(game, "random", "random", seed=seed).moves[:ply])
     for game, ply in [(cube, 4), (qubic, 14), (tesseract, 6)]
     for seed in range(8)
 ]
 quiet = [(p,) for p in starts if not p.is_over and not winning_cells(p)]
-expect_function(forks, forks_by_lines, quiet, hint="After the move, it is the other side's turn.")
+found = [  # These are the numbers of the cells that fork in each of those positions.
+    *([2, 14, 25], [6, 13, 14, 24], [6, 14, 15, 21], [7, 9], [2, 14], [14, 19], [], [], [26], []),
+    *([], [16], [], [19, 21, 32, 41, 46, 48, 52, 54], [3, 24, 40, 41, 60]),
+    *([5, 14, 15, 22, 24, 41, 42, 60, 78], [2, 10, 14, 25, 27, 41, 63, 81]),
+    [6, 7, 31, 32, 35, 36, 40, 41, 44, 55, 61],
+]
+hint = "After the move, it is the other side's turn."
+expect_function(forks, lambda p: list(map(p.game.cell, found[quiet.index((p,))])), quiet, hint=hint)
 
 # %% [markdown]
 # When it works, let it coach you. This board marks every fork that your function finds.

@@ -15,6 +15,7 @@
 import random
 from fractions import Fraction
 from string import ascii_lowercase
+from zlib import crc32
 
 import matplotlib.pyplot as plt
 import pandas as pd
@@ -564,9 +565,15 @@ atlas.loc[atlas.index.str.startswith("15,15"), ["result", "standing", "evidence"
 # %%
 smallest_side = 11  # ANSWER
 
+
 # %%
-roomy = [n for n in range(3, 20) if n**4 >= 2 * Game.cube(n, 4).line_count]
-expect(smallest_side, roomy[0], hint="Compare game.cell_count with game.line_count.")
+def fingerprint(number):
+    """Scramble an answer, so that a check can recognise the right one without showing it."""
+    return crc32(str(Fraction(number)).encode())
+
+
+hint = "Compare game.cell_count with game.line_count."
+expect(smallest_side, lambda side: fingerprint(side) == 3596227959, hint=hint)
 
 # %% [markdown]
 # **2. Check a pairing.** Write `blocks(game, pairs)`: is this a pairing of the empty board? There

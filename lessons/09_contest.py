@@ -14,11 +14,12 @@ import random
 import subprocess
 import sys
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
-from itertools import permutations
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from zlib import crc32
 
 import matplotlib.pyplot as plt
 import pandas as pd
@@ -441,9 +442,15 @@ print(f"exactly {exact} = {float(exact):.3f}; estimated {rates['3^2']:.3f} ± {m
 # %%
 class_games = 30 * 29 * 16  # ANSWER
 
+
 # %%
-fixtures = [(x, o, game) for x, o in permutations(range(30), 2) for game in CONTEST_GAMES]
-expect(class_games, len(fixtures), hint="Choose X, then O, then the board.")
+def fingerprint(number):
+    """Scramble an answer, so that a check can recognise the right one without showing it."""
+    return crc32(str(Fraction(number)).encode())
+
+
+hint = "Choose X, then O, then the board."
+expect(class_games, lambda count: fingerprint(count) == 1492028326, hint=hint)
 
 # %% [markdown] tags=["solution"]
 # There are 30 choices for X, 29 for O, and 16 boards: 13,920 games. That is why `tournament` takes
@@ -462,12 +469,18 @@ def points(as_x, as_o):
 
 
 # %%
-def by_the_table(as_x, as_o):
-    return {2: 6, 1: 3, 0: 1}.get(as_x + as_o, 0)
+def by_the_referee(as_x, as_o):
+    """What the tournament above would have given forcing_bot for these two results."""
+    winner = {1: "X", 0: None, -1: "O"}
+    pair = (
+        replace(results.record("3^2", x="forcing_bot", o="lines"), winner=winner[as_x]),
+        replace(results.record("3^2", x="lines", o="forcing_bot"), winner=winner[-as_o]),
+    )
+    return int(replace(results, records=pair).cross_table().loc["forcing_bot", "lines"])
 
 
 outcomes = [(a, b) for a in (1, 0, -1) for b in (1, 0, -1)]
-expect_function(points, by_the_table, outcomes, hint="A win and a loss is a tie.")
+expect_function(points, by_the_referee, outcomes, hint="A win and a loss is a tie.")
 
 # %% [markdown]
 # **3.** A predictable opponent can be exploited. Write `trap_first`, in two or three lines and with

@@ -23,7 +23,7 @@ from IPython.display import display
 from ndttt import Game, Position, data_path, players
 from ndttt.coursework import expect, expect_function
 from ndttt.drawing import PALETTE, draw_cube, gallery, plot_style
-from ndttt.rules import canonical, symmetries, transform
+from ndttt.rules import canonical, symmetries
 from ndttt.solving import forcing_sequence, proof_move, verify, winning_cells
 from ndttt.widgets import Board
 
@@ -689,13 +689,9 @@ def different_replies(position):
 
 
 # %%
-def families(position):
-    """The same count the slow way: put each position with all its copies."""
-    return len({frozenset(transform(p, m) for m in maps) for _, p in position.successors()})
-
-
-cases = [(after(),), (after(1),), (after(1, 22),)]
-expect_function(different_replies, families, cases, hint="Use canonical, with hidden=True.")
+counted = {after(): 2, after(2): 23, after(1, 22): 18}
+cases = [(position,) for position in counted]
+expect_function(different_replies, counted.get, cases, hint="Use canonical, with hidden=True.")
 
 # %% [markdown] tags=["solution"]
 # Both are 12. X's first move threatens nothing, so every reply is a defence and needs an entry; the
