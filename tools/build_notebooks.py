@@ -13,6 +13,9 @@ A source is in jupytext's percent format, and holds the answers to its exercises
 
 A cell tagged "solution" (`# %% [markdown] tags=["solution"]`) explains an answer, and is left out
 of the student's copy. The copy with answers goes to `notebooks/solutions/`.
+
+A cell tagged "faulty" checks code that is wrong on purpose, and the tests expect its check to fail.
+Every other check must pass once the answers are in.
 """
 
 import argparse
