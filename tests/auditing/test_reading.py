@@ -117,6 +117,12 @@ def test_workbooks():
         audit(content[:-40])
 
 
+def test_a_sheets_name_stays_text_in_the_report():
+    rows = [["n", "d", "lines"], [3, 2, 8]]
+    html = audit(workbook(ours=rows, **{"<script>": rows}))._repr_html_()
+    assert "&lt;script&gt;" in html and "<script>" not in html
+
+
 def test_assumptions_are_stated_and_can_be_overruled():
     assert not audit(FORMS["csv"]).notes
     assert "rows are n and columns are d" in audit(FORMS["slash"]).notes[0]

@@ -229,4 +229,5 @@ def test_the_shipped_results_are_complete_and_still_what_the_players_do():
     assert {record.game for record in shipped.records} == set(CONTEST_GAMES)
     assert (len(shipped.records), shipped.unplayed) == (192, 0)
     again = tournament(list(shipped._plan.entries), games=["3^2", "3^3"])
+    assert len(again.records) == 24
     assert set(again.records) <= set(shipped.records)

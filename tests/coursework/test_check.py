@@ -259,8 +259,10 @@ def test_a_negative_action_is_only_a_tip():
     assert report.passed and report.tips == ("negative-action",)
 
 
-def test_what_a_student_returns_stays_text():
-    report = checked("def utility(board): return '<script>\\x1b[2J'", "utility")
+@pytest.mark.parametrize("action", ["return", "raise ValueError"])
+def test_what_a_student_returns_or_raises_stays_text(action):
+    report = checked(f"def utility(board): {action}('<script>\\x1b[2J')", "utility")
+    assert "&lt;script&gt;" in report._repr_html_()
     assert "<script>" not in report._repr_html_() and "\x1b" not in repr(report)
 
 

@@ -67,10 +67,12 @@ def test_a_sheet_handed_out_can_always_be_made_again():
 
 
 def test_the_students_copy_has_no_answers_and_names_stay_text(tmp_path):
-    worksheets(["<script>"]).save(tmp_path / "sheets.html")
+    sheets = worksheets(["<script>"])
+    sheets.save(tmp_path / "sheets.html")
     text = (tmp_path / "sheets.html").read_text(encoding="utf-8")
     assert "&lt;script&gt;" in text and "<script>" not in text
     assert not re.search(r'<td>[^<]|class="rule">[^&]', text)
+    assert sheets.sheets[0].tree.draw()._repr_html_() in text  # this tree shows no values or cuts
 
 
 @pytest.mark.parametrize(

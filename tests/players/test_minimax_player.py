@@ -32,7 +32,7 @@ def test_what_it_claims_on_a_rectangle_is_true(merit):
         choice, best = MINIMAX.choose(position), -merit(position)
         assert not choice.estimated
         assert merit(position.play(choice.cell)) == best
-        if "best play" in choice.reason:
+        if choice.reason not in ("wins", "blocks a win"):
             word = "wins" if best > 0 else "loses"
             assert choice.reason.startswith(f"{word} in {9 - abs(best)} pl" if best else "draws")
 

@@ -53,7 +53,9 @@ def test_strategy_stealing_does_not_make_every_first_move_safe():
 
 
 def test_every_first_move_draws_where_a_pairing_does():
-    assert analyse(Position(Game.cube(8, 3)), max_nodes=1000).complete
+    analysis = analyse(Position(Game.cube(8, 3)), max_nodes=1000)
+    assert analysis.complete
+    assert [move.outcome for move in analysis.moves.values()] == ["draw"] * 8**3
 
 
 def test_a_threat_on_a_large_board_decides_all_moves_but_one():

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import pytest
 
-from ndttt import BadInput, Game, Position, TooLarge
+from ndttt import BadInput, Game, Position, TooLarge, players
 from ndttt.solving import (
     cell_potentials,
     forcing_sequence,
@@ -15,7 +15,7 @@ from ndttt.solving import (
     winning_cells,
 )
 from ndttt.solving._budget import Budget
-from ndttt.solving._sparse import lines_among
+from ndttt.solving._sparse import MANY, lines_among
 from tests.solving.truth import assert_forces, assert_pairs_block, live_lines, seeded_positions
 
 FIGHTS = {
@@ -77,9 +77,12 @@ def test_winning_cells_and_potential_by_definition(name, listed):
 
 
 def test_winning_cells_among_many_stones():
-    for position in seeded_positions("12,12,5", [15], 1):
-        for side in "XO":
-            assert set(winning_cells(position, side)) == wins_at(position, side)
+    game = Game.parse("20,20,5")
+    moves = players.play(game, "random", "random").moves
+    position = Position(game, moves[:-1])
+    assert len(position.moves) // 2 > MANY
+    for side in "XO":
+        assert set(winning_cells(position, side)) == wins_at(position, side) != set()
 
 
 @pytest.mark.parametrize("name", ["7,5,3", "1,9,4", "3^4", "3x4x5k3", "4^3"])

@@ -59,6 +59,8 @@ def test_the_checker_shares_only_the_rules_with_the_solver(root):
         tree = ast.parse((root / "ndttt/solving" / name).read_text(encoding="utf-8"))
         imports = [node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)]
         own = {node.module for node in imports if node.level or node.module.startswith("ndttt")}
+        plain = [node for node in ast.walk(tree) if isinstance(node, ast.Import)]
+        own |= {each.name for node in plain for each in node.names if each.name.startswith("ndttt")}
         assert own <= {
             "ndttt.solving._proof_format",
             "ndttt.rules",

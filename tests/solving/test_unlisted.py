@@ -63,9 +63,12 @@ def test_a_pairing_by_classes_allows_for_the_stones(unlisted):
     ("name", "free"), [("3,4,3", range(7, 12)), ("2x3x3k3", range(7, 10)), ("4,5,4", range(6, 10))]
 )
 def test_values_found_without_listing_the_board_are_right(unlisted, name, free):
+    settled = 0
     for position in seeded_positions(name, free, 25):
         solution = solve(position)
         assert solution.lower <= perfect(position)[0] <= solution.upper
+        settled += solution.value is not None
+    assert settled >= 10
 
 
 @pytest.mark.parametrize(("name", "free"), [("4,4,3", range(11, 16)), ("5,6,4", range(14, 22))])
