@@ -22,7 +22,7 @@ import sympy as sp
 from IPython.display import Math
 
 from ndttt import Game, counting, data_path
-from ndttt.coursework import expect, expect_function
+from ndttt.coursework import expect, expect_function, fingerprint
 from ndttt.drawing import draw_cube, gallery, plot_style
 from ndttt.widgets import Auditor
 
@@ -402,8 +402,8 @@ d\\n    3     4     5
 real_board = (4, 2)  # ANSWER
 
 # %%
-slip = counting.audit(mystery).diagnosis
-expect(real_board, (3 + slip.n_shift, 2 + slip.d_shift), hint="Every count in it is even.")
+hint = "Every count in it is even."
+expect(real_board, lambda board: fingerprint(board) == "1d38c535", hint=hint)
 
 # %% [markdown] tags=["solution"]
 # Every line is counted from both ends, and each column belongs to the next side up.

@@ -349,21 +349,21 @@ expect(root_value, minimax(puzzle).value, hint="Work upwards: the lowest at ▼,
 # E, F, G and H are worth 2, 5, 6 and 8. So B is 4, C is 6 and D is 8, and O takes the lowest.
 
 # %% [markdown]
-# **2. Mend bug 4.** Write a `minimax` for boards as strings that passes the check.
+# **2. Fix bug 4.** Write a `minimax` for boards as strings that passes the check.
 
 
 # %%
-def mended(board):
+def fixed(board):
     # BEGIN ANSWER
     if read(board).is_over:
         return read(board).utility
     choose = max if read(board).turn == "X" else min
-    return choose(mended(child) for child in successors(board))
+    return choose(fixed(child) for child in successors(board))
     # END ANSWER
 
 
 # %%
-check(minimax=mended)
+check(minimax=fixed)
 
 # %% [markdown]
 # **3. Hurry up.** Write `urgent(position)`: minimax, where a finished game scores its utility times

@@ -11,12 +11,11 @@
 from functools import cache
 from math import inf
 from statistics import mean
-from zlib import crc32
 
 import matplotlib.pyplot as plt
 
 from ndttt import Game, Position, TooLarge, alphabeta, minimax
-from ndttt.coursework import check, expect, expect_function
+from ndttt.coursework import check, expect, expect_function, fingerprint
 from ndttt.drawing import gallery, plot_style
 from ndttt.rules import canonical, symmetries, transform
 from ndttt.search import Tree, draw_tree
@@ -251,8 +250,8 @@ gallery(
 
 # %% [markdown]
 # It stores a *bound* and later reads it as a *value*, under a window where the difference matters.
-# The mend is to store what each call really promised: a lowest and a highest possible value. An
-# entry is used only if it is exact, or if it already falls outside the window.
+# To fix this, store a lower and an upper bound for each position. They are equal if the value is
+# exact. An entry is used only if it is exact, or if it already falls outside the window.
 
 
 # %%
@@ -486,13 +485,8 @@ skipped = [9, 0, 8, 3]  # ANSWER
 
 
 # %%
-def fingerprint(leaves):
-    """Scramble an answer, so that a check can recognise the right one without showing it."""
-    return crc32(str([float(leaf) for leaf in leaves]).encode())
-
-
 hint = "Try Stepper(puzzle, quiz=True) in a new cell."
-expect(skipped, lambda leaves: fingerprint(leaves) == 166272399, hint=hint)
+expect(skipped, lambda leaves: fingerprint(leaves) == "5822c136", hint=hint)
 
 # %% tags=["solution"]
 draw_tree(puzzle, search="alphabeta")

@@ -15,14 +15,13 @@ from collections import Counter
 from fractions import Fraction
 from functools import cache
 from math import comb, factorial, perm
-from zlib import crc32
 
 import matplotlib.pyplot as plt
 import pandas as pd
 
 from ndttt import Game, Position
 from ndttt.counting import census
-from ndttt.coursework import expect, expect_function
+from ndttt.coursework import expect, expect_function, fingerprint
 from ndttt.drawing import PALETTE, draw, gallery, plot_style
 from ndttt.rules import canonical, symmetries, transform
 
@@ -381,13 +380,8 @@ double_wins = sum(x_lines(position) == 2 for position in terminal)  # ANSWER
 
 
 # %%
-def fingerprint(number):
-    """Scramble an answer, so that a check can recognise the right one without showing it."""
-    return crc32(str(Fraction(number)).encode())
-
-
 hint = "Count the lines of each terminal position."
-expect(double_wins, lambda count: fingerprint(count) == 1685985038, hint=hint)
+expect(double_wins, lambda count: fingerprint(count) == "785f3ec7", hint=hint)
 
 # %% [markdown]
 # **3.** Use Burnside's lemma to count the different first moves on an $n \times n$ board. How many
@@ -429,7 +423,7 @@ x_chance = sum(chance(end) for end in terminal if end.winner == "X")  # ANSWER
 
 # %%
 hint = "A game of five moves has chance 1/(9·8·7·6·5)."
-expect(x_chance, lambda fraction: fingerprint(fraction) == 3924998881, hint=hint)
+expect(x_chance, lambda fraction: fingerprint(fraction) == "1fcbfb13", hint=hint)
 
 # %% [markdown]
 # Next: [06. m,n,k games](06_mnk_games.ipynb).

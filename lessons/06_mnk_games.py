@@ -9,15 +9,13 @@
 
 # %%
 from collections import Counter
-from fractions import Fraction
 from functools import cache
-from zlib import crc32
 
 import matplotlib.pyplot as plt
 import pandas as pd
 
 from ndttt import Game, Position, players, solve
-from ndttt.coursework import expect, expect_function
+from ndttt.coursework import expect, expect_function, fingerprint
 from ndttt.drawing import PALETTE, gallery, plot_style
 from ndttt.solving import winning_cells
 from ndttt.widgets import Board
@@ -523,19 +521,14 @@ fatal = sum(value(p.play(hard(p))) == -sign(p) for p in slips)  # ANSWER
 
 
 # %%
-def fingerprint(number):
-    """Scramble an answer, so that a check can recognise the right one without showing it."""
-    return crc32(str(Fraction(number)).encode())
-
-
 expect(
     fatal,
-    lambda count: fingerprint(count) == 2483454842,
+    lambda count: fingerprint(count) == "86e50149",
     hint="A value is always X's, so O has lost when it is +1.",
 )
 
 # %% [markdown]
-# **4.** Mend `hard`. Write `harder`, which judges each cell by the *worst* that the opponent can
+# **4.** Improve `hard`. Write `harder`, which judges each cell by the *worst* that the opponent can
 # do: after the cell, try every reply, and only then play out. Choose among the worst cases with
 # `best_of`. It passes if no game on 3,3,3 can be won against it.
 

@@ -15,13 +15,12 @@
 import random
 from fractions import Fraction
 from string import ascii_lowercase
-from zlib import crc32
 
 import matplotlib.pyplot as plt
 import pandas as pd
 
 from ndttt import Game, Position, data_path, solve
-from ndttt.coursework import expect, expect_function
+from ndttt.coursework import expect, expect_function, fingerprint
 from ndttt.drawing import PALETTE, draw, gallery, plot_style
 from ndttt.solving import (
     TECHNIQUES,
@@ -567,13 +566,8 @@ smallest_side = 11  # ANSWER
 
 
 # %%
-def fingerprint(number):
-    """Scramble an answer, so that a check can recognise the right one without showing it."""
-    return crc32(str(Fraction(number)).encode())
-
-
 hint = "Compare game.cell_count with game.line_count."
-expect(smallest_side, lambda side: fingerprint(side) == 3596227959, hint=hint)
+expect(smallest_side, lambda side: fingerprint(side) == "4fc82b26", hint=hint)
 
 # %% [markdown]
 # **2. Check a pairing.** Write `blocks(game, pairs)`: is this a pairing of the empty board? There

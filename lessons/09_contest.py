@@ -19,14 +19,13 @@ from fractions import Fraction
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from zlib import crc32
 
 import matplotlib.pyplot as plt
 import pandas as pd
 
 from ndttt import Game, Position, data_path, players
 from ndttt.contest import CONTEST_GAMES, Results, play_game, tournament
-from ndttt.coursework import expect, expect_function
+from ndttt.coursework import expect, expect_function, fingerprint
 from ndttt.drawing import PALETTE, gallery, plot_style
 from ndttt.solving import forcing_sequence, winning_cells
 from ndttt.widgets import Board
@@ -444,13 +443,8 @@ class_games = 30 * 29 * 16  # ANSWER
 
 
 # %%
-def fingerprint(number):
-    """Scramble an answer, so that a check can recognise the right one without showing it."""
-    return crc32(str(Fraction(number)).encode())
-
-
 hint = "Choose X, then O, then the board."
-expect(class_games, lambda count: fingerprint(count) == 1492028326, hint=hint)
+expect(class_games, lambda count: fingerprint(count) == "df8b2c37", hint=hint)
 
 # %% [markdown] tags=["solution"]
 # There are 30 choices for X, 29 for O, and 16 boards: 13,920 games. That is why `tournament` takes

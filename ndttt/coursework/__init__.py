@@ -1,7 +1,7 @@
 """Setting, checking and grading students' work."""
 
 from ndttt.coursework._check import as_player, check
-from ndttt.coursework._exercises import Feedback, expect, expect_function
+from ndttt.coursework._exercises import Feedback, expect, expect_function, fingerprint
 from ndttt.coursework._grading import grade
 from ndttt.coursework._report import Report
 from ndttt.coursework._worksheets import worksheet, worksheets
@@ -29,6 +29,7 @@ __all__ = [
     "check",
     "expect",
     "expect_function",
+    "fingerprint",
     "grade",
     "worksheet",
     "worksheets",

@@ -3,6 +3,9 @@
 from collections.abc import Callable, Iterable
 from copy import deepcopy
 from dataclasses import dataclass
+from fractions import Fraction
+from hashlib import sha256
+from numbers import Rational
 from typing import Any
 
 from ndttt._formatting import escape, quoted
@@ -85,6 +88,22 @@ def expect_function(
     if not tried:
         raise ValueError("expect_function needs at least one case")
     return Feedback(True, f"All {tried:,} cases agree.")
+
+
+def fingerprint(answer: Any) -> str:
+    """Scramble an answer, so that a check can recognise the right one without showing it.
+
+    The answer is a number, a word, or a list or tuple of them. Equal numbers get equal results.
+    """
+    if hasattr(answer, "tolist"):  # a NumPy array or number
+        answer = answer.tolist()
+    if isinstance(answer, list | tuple):
+        text = f"[{' '.join(map(fingerprint, answer))}]"
+    elif isinstance(answer, Rational | float):
+        text = str(Fraction(answer))
+    else:
+        text = repr(answer.strip().casefold() if isinstance(answer, str) else answer)
+    return sha256(text.encode()).hexdigest()[:8]
 
 
 def _same(given: Any, right: Any) -> bool:

@@ -53,24 +53,25 @@ def test_no_proof_leaves_the_old_file(ndttt, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "words",
+    ("words", "cause"),
     [
-        "solve chess",
-        "solve 3^2 --moves 0,0;0,0",
-        "solve 3^2 --max-nodes 0",
-        "solve 3^2 --max-nodes many",
-        "solve 3^2 --without luck",
-        "solve 3^2 --proof no/such/folder",
-        "solve 3^2 --proof -",
-        "solve 100^3 --proof p",
-        "verify missing",
-        "verify .",
-        "verify qubic --moves 0,0,0",
+        ("solve chess", "not a board's name"),
+        ("solve 3^2 --moves 0,0;0,0", "already taken"),
+        ("solve 3^2 --max-nodes 0", "1 or more"),
+        ("solve 3^2 --max-nodes many", "'many'"),
+        ("solve 3^2 --without luck", "not a technique"),
+        ("solve 3^2 --proof no/such/folder", "cannot write"),
+        ("solve 3^2 --proof -", "name of a file"),
+        ("solve 100^3 --proof p", "too many lines"),
+        ("verify missing", "cannot read missing"),
+        ("verify .", "cannot read .:"),
+        ("verify qubic --moves 0,0,0", "add --game"),
     ],
 )
-def test_bad_input_gets_one_line(ndttt, words):
+def test_bad_input_gets_one_line(ndttt, words, cause):
     status, _, err = ndttt(*words.split())
     assert (status, err.count("\n")) == (2, 1)
+    assert cause in err
 
 
 def test_ctrl_c_keeps_the_bounds_proved_so_far(ndttt, monkeypatch, tmp_path):

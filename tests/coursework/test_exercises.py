@@ -1,7 +1,9 @@
+from fractions import Fraction
+
 import numpy as np
 import pytest
 
-from ndttt.coursework import expect, expect_function
+from ndttt.coursework import expect, expect_function, fingerprint
 
 
 @pytest.mark.parametrize(
@@ -55,3 +57,19 @@ def test_a_function_is_judged_on_its_first_failing_case():
     assert "square(3) gave 6, not 9" in expect_function(square, lambda n: n * n, cases).detail
     assert expect_function(square, lambda n: n + n, cases)
     assert "ZeroDivisionError" in expect_function(lambda n: 1 / n, abs, cases).detail
+
+
+def test_answers_have_the_same_fingerprint_only_if_they_are_equal():
+    groups = [
+        [3, 3.0, Fraction(6, 2), np.int64(3)],
+        [Fraction(1, 2), 0.5],
+        [[4, 2], (4, 2.0), np.array([4, 2])],
+        [(2, 4)],
+        [[[4], 2]],
+        [[3]],
+        ["3"],
+        ["draw", " Draw "],
+    ]
+    prints = [{fingerprint(answer) for answer in group} for group in groups]
+    assert [len(found) for found in prints] == [1] * len(groups)
+    assert len(set().union(*prints)) == len(groups)

@@ -27,7 +27,7 @@ def test_board_names(names, game):
 
 
 @pytest.mark.parametrize(
-    ("name", "mend"),
+    ("name", "fix"),
     [
         ("banana", "n\\^d"),
         ("", "n\\^d"),
@@ -43,8 +43,8 @@ def test_board_names(names, game):
     ],
     ids=lambda value: str(value)[:20],
 )
-def test_a_nonsense_name_says_what_to_write(name, mend):
-    with pytest.raises(BadInput, match=mend):
+def test_a_nonsense_name_says_what_to_write(name, fix):
+    with pytest.raises(BadInput, match=fix):
         Game.parse(name)
 
 
