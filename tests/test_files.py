@@ -37,6 +37,12 @@ def test_rosters_code_and_tables_are_read_as_they_were_written(encoding, text):
     assert decode(text.encode(encoding)) == text
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
+@pytest.mark.parametrize("text", ["Иван Петров\nBob Smith\n", "Søren\n", "王芳", "3×3\n"])
+def test_a_byte_order_mark_settles_the_encoding_of_a_few_words(encoding, text):
+    assert decode(text.encode(encoding)) == text
+
+
 def test_a_comment_in_another_encoding_does_not_spoil_the_code():
     for encoding, comment in [("gbk", "计算最佳的一步"), ("cp1251", "лучший ход")]:
         text = decode(f"def f(board):  # {comment}\n    return 1\n".encode(encoding))
