@@ -46,7 +46,7 @@ class PictureWidget(anywidget.AnyWidget):
             f"{self._picture()._repr_html_()}<br><small>A still picture. "
             "Run the notebook to use it.</small>"
         )
-        if os.environ.get("NDTTTSTATIC_SITE") and (page := self._static_page()):
+        if os.environ.get("NDTTT_STATIC_SITE") and (page := self._static_page()):
             data["text/vnd.ndttt.page"] = page
         return data, metadata
 
