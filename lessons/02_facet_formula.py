@@ -391,6 +391,9 @@ expect(
 # %% [markdown]
 # **4.** This table was made with two slips. By eye first, then with `audit`: which board, `(n, d)`,
 # does the cell labelled $n = 3$, $d = 2$ really count?
+#
+# From here on, some checks use `fingerprint`, which scrambles an answer into a short code. That
+# lets a check recognise the right answer without showing it to you.
 
 # %%
 mystery = """

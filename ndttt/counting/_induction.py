@@ -48,7 +48,7 @@ class Step:
         sign, relation = {True: ("✔", "="), None: ("?", r"\overset{?}{=}"), False: ("✘", r"\ne")}[
             self.holds
         ]
-        left, right = sympy.latex(self.left), sympy.latex(self.right)
+        left, right = (sympy.latex(side, mul_symbol="dot") for side in (self.left, self.right))
         return f"{sign} `{self}`\n\n$${left} {relation} {right}$$"
 
 
