@@ -483,7 +483,6 @@ puzzle
 # %%
 skipped = [9, 0, 8, 3]  # ANSWER
 
-
 # %%
 hint = "Try Stepper(puzzle, quiz=True) in a new cell."
 expect(skipped, lambda leaves: fingerprint(leaves) == "5822c136", hint=hint)

@@ -378,7 +378,6 @@ def x_lines(position):
 
 double_wins = sum(x_lines(position) == 2 for position in terminal)  # ANSWER
 
-
 # %%
 hint = "Count the lines of each terminal position."
 expect(double_wins, lambda count: fingerprint(count) == "785f3ec7", hint=hint)
@@ -419,7 +418,6 @@ def chance(end):
 
 
 x_chance = sum(chance(end) for end in terminal if end.winner == "X")  # ANSWER
-
 
 # %%
 hint = "A game of five moves has chance 1/(9·8·7·6·5)."

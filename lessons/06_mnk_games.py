@@ -519,7 +519,6 @@ expect_function(my_normal, normal, cases, hint="When the best runs are equal, ma
 slips = mistakes(players.get("hard"))
 fatal = sum(value(p.play(hard(p))) == -sign(p) for p in slips)  # ANSWER
 
-
 # %%
 expect(
     fatal,

@@ -564,7 +564,6 @@ atlas.loc[atlas.index.str.startswith("15,15"), ["result", "standing", "evidence"
 # %%
 smallest_side = 11  # ANSWER
 
-
 # %%
 hint = "Compare game.cell_count with game.line_count."
 expect(smallest_side, lambda side: fingerprint(side) == "4fc82b26", hint=hint)

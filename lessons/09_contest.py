@@ -441,7 +441,6 @@ print(f"exactly {exact} = {float(exact):.3f}; estimated {rates['3^2']:.3f} ± {m
 # %%
 class_games = 30 * 29 * 16  # ANSWER
 
-
 # %%
 hint = "Choose X, then O, then the board."
 expect(class_games, lambda count: fingerprint(count) == "df8b2c37", hint=hint)
