@@ -73,7 +73,7 @@ def run_grade(args: argparse.Namespace) -> int:
     feedback_folder(args.output)
     book = grade(
         args.folder,
-        points=None if args.points is None else _points(args.points),
+        points=None if args.points is None else parse_points(args.points),
         seconds=args.seconds,
         megabytes=args.megabytes,
         jobs=args.jobs,
@@ -90,7 +90,7 @@ def run_grade(args: argparse.Namespace) -> int:
     return 0
 
 
-def _points(text: str) -> dict[str, float]:
+def parse_points(text: str) -> dict[str, float]:
     points = {}
     for item in re.split(r"[,;\s]+", re.sub(r"\s*[=:]\s*", "=", text).strip(",; ")):
         name, _, worth = item.partition("=")

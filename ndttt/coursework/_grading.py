@@ -109,7 +109,7 @@ def grade(
 
     limits, cancelled = Limits(seconds, megabytes, by_cpu=True), threading.Event()
     jobs = min(8, os.cpu_count() or 1) if jobs is None else whole_number(jobs, "jobs", 1, 256)
-    _require_points(points)
+    require_points(points)
     with (
         tempfile.TemporaryDirectory(prefix="ndttt-", ignore_cleanup_errors=True) as scratch,
         ThreadPoolExecutor(jobs) as pool,
@@ -135,7 +135,7 @@ def feedback_folder(gradebook: PathLike) -> Path:
     return path.with_name(path.stem + FEEDBACK)
 
 
-def _require_points(points: Mapping[str, float] | None) -> None:
+def require_points(points: Mapping[str, float] | None) -> None:
     if points is not None and not (isinstance(points, Mapping) and points):
         raise BadInput(f"points must give each function's worth, not {quoted(points)}")
     for name, worth in (points or {}).items():
