@@ -8,6 +8,7 @@ from ndttt.coursework._worksheets import worksheet, worksheets
 
 # isort: split
 # These are for the commands. Only the names in `__all__` are public.
+from ndttt.coursework._autograder import save_autograder as save_autograder
 from ndttt.coursework._check import check_file as check_file
 from ndttt.coursework._grading import (
     GRADING_SECONDS as GRADING_SECONDS,
