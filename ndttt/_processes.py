@@ -20,10 +20,31 @@ def running(command: str | Sequence[str], **options: Any) -> Iterator["subproces
     else:
         options["start_new_session"] = True
     process = subprocess.Popen(command, **options)
-    try:
-        yield process
-    finally:
-        kill_tree(process)
+    with contextlib.ExitStack() as watching:
+        try:
+            watching.enter_context(_ended_if_we_die(process))
+            yield process
+        finally:
+            kill_tree(process)
+
+
+@contextlib.contextmanager
+def _ended_if_we_die(process: "subprocess.Popen[Any]") -> Iterator[None]:
+    """A killed program cannot tidy up, so a shell waits for our end of a pipe to close."""
+    if sys.platform == "win32":  # closing a console there ends every program that it started
+        yield
+        return
+    with subprocess.Popen(
+        ["/bin/sh", "-c", f"read line; kill -s KILL -- -{process.pid}"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    ) as watcher:
+        try:
+            yield
+        finally:
+            watcher.kill()
 
 
 def kill_tree(process: "subprocess.Popen[Any]") -> None:

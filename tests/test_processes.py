@@ -46,3 +46,16 @@ def test_an_orphan_ends_too():
         orphan = int(process.stdout.readline())
         process.wait()
     assert is_gone(orphan)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_a_program_ends_when_the_one_that_started_it_is_killed():
+    code = (
+        "import sys, time; from ndttt._processes import running\n"
+        "with running([sys.executable, '-c', 'import time; time.sleep(300)']) as program:\n"
+        "    print(program.pid, flush=True); time.sleep(300)"
+    )
+    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as parent:
+        program = int(parent.stdout.readline())
+        parent.kill()
+    assert is_gone(program)

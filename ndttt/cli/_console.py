@@ -1,11 +1,13 @@
-"""What commands share: standard streams that may be closed or broken, and ranges such as 3..6."""
+"""What commands share: standard streams that may be closed, signals, and ranges such as 3..6."""
 
 import contextlib
 import errno
 import io
 import os
 import re
+import signal
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TextIO
 
@@ -75,6 +77,19 @@ def prepared_streams() -> Iterator[None]:
             sys.stderr.flush()
             with contextlib.suppress(OSError):
                 sys.stdout.flush()
+
+
+@contextlib.contextmanager
+def stopping_tidily() -> Iterator[None]:
+    """Treat SIGTERM and a closed terminal as Ctrl-C, unless they are ignored, as under `nohup`."""
+    is_main = threading.current_thread() is threading.main_thread()
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    with contextlib.ExitStack() as restore:
+        for number in numbers:
+            if is_main and signal.getsignal(number) == signal.SIG_DFL:
+                restore.callback(signal.signal, number, signal.SIG_DFL)
+                signal.signal(number, signal.default_int_handler)
+        yield
 
 
 def show(result: object) -> None:

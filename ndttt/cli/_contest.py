@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import signal
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -11,7 +10,7 @@ from ndttt import contest, players
 from ndttt._errors import BadInput
 from ndttt._files import read_text
 from ndttt._formatting import counted
-from ndttt.cli._console import parse_numbers
+from ndttt.cli._console import parse_numbers, stopping_tidily
 from ndttt.contest import FORFEITS, answer_request, as_json
 from ndttt.rules import Game
 
@@ -57,8 +56,8 @@ def configure_tournament(parser: argparse.ArgumentParser) -> None:
     )
 
 
+@stopping_tidily()
 def run_tournament(args: argparse.Namespace) -> int:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that programs are ended too
     entries = args.entries + (_listed(args.listed) if args.listed else [])
     results = _stored(args) if args.results and not entries else _played(entries, args)
     print(_as_json(results) if args.json else "\n\n".join(_report(results)))

@@ -21,6 +21,7 @@ from ndttt._processes import running
 from ndttt.contest._record import CRASH, FLOOD, TIME_OUT, Forfeit
 
 MAX_STDOUT, MAX_STDERR = 2**16, 2**24  # bytes for one move
+_OUR_PYTHON = ("python", "python3", "python.exe", "python3.exe")  # the PATH's may lack ndttt
 _SCRIPTS = (".py", ".js", ".mjs", ".jar", ".java", ".jl", ".lua", ".php", ".pl", ".r", ".rb", ".sh")
 
 
@@ -99,6 +100,7 @@ class Program:
         with ExitStack() as stack:
             try:
                 wanted = str(self._home() / program) if _is_path(program) else program
+                wanted = sys.executable if program.lower() in _OUR_PYTHON else wanted
                 command = [shutil.which(wanted) or wanted, *self.words[1:]]
                 process = stack.enter_context(running(command, cwd=self._home(), **streams))
             except (OSError, ValueError) as error:

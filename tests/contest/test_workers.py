@@ -129,7 +129,17 @@ def test_a_scheduler_without_dask_says_what_to_install(monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
-@pytest.mark.parametrize(("sent", "jobs"), [("SIGKILL", 2), ("SIGINT", 2), ("SIGTERM", 1)])
+@pytest.mark.parametrize(
+    ("sent", "jobs"),
+    [
+        ("SIGHUP", 1),
+        ("SIGTERM", 2),
+        *(
+            pytest.param(*case, marks=pytest.mark.slow)
+            for case in [("SIGKILL", 1), ("SIGKILL", 2), ("SIGINT", 2), ("SIGHUP", 2)]
+        ),
+    ],
+)
 def test_a_killed_tournament_leaves_no_process_and_resumes(
     program, tmp_path, run_ndttt, eventually, gone, sent, jobs
 ):
@@ -160,3 +170,10 @@ def test_a_killed_tournament_leaves_no_process_and_resumes(
     assert run_ndttt(*saved, cwd=tmp_path).stdout == run_ndttt(*words, cwd=tmp_path).stdout
     after = (tmp_path / "out").read_text()
     assert after.startswith(before) and after.count("\n") == 15
+
+
+@pytest.mark.parametrize("word", ["python", "python3"])
+def test_a_bare_python_is_the_one_that_has_ndttt(word, monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    entries = ["first", f"mine={word} -m ndttt bot --player first"]
+    assert [record.reason for record in tournament(entries, games="3^2").records] == ["line"] * 2
