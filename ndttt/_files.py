@@ -3,8 +3,9 @@
 import math
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -47,6 +48,11 @@ def read_bytes(path: PathLike, *, limit: int) -> bytes:
 
 def decode(content: bytes) -> str:
     """Text from UTF-8, UTF-16, UTF-32 or Windows-1252, as `plain_text` leaves it."""
+    return plain_text(content.decode(encoding_of(content)))
+
+
+def encoding_of(content: bytes) -> str:
+    """The name of the encoding that `decode` reads these bytes in."""
     from charset_normalizer import from_bytes
 
     # With no threshold, code and tables are not rejected for looking unlike prose. A file that
@@ -54,7 +60,7 @@ def decode(content: bytes) -> str:
     readings = from_bytes(
         content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
     )
-    return plain_text(str(readings.best()))
+    return readings[0].encoding
 
 
 def plain_text(text: str) -> str:
@@ -91,26 +97,41 @@ def writing(path: PathLike) -> Iterator[None]:
 
 def write_whole(path: PathLike, content: str | bytes) -> Path:
     """Write a file in one step, so that an interruption leaves the old one as it was."""
-    data = content.encode("utf-8") if isinstance(content, str) else content
-    target = Path(path).expanduser()
-    with writing(path):
-        if target.exists() and not target.is_file():  # a device or a pipe cannot be replaced
-            target.write_bytes(data)
-        else:
-            _replace(target.resolve(), data)
-    return target
+    write_together({path: content})
+    return Path(path).expanduser()
 
 
-def _replace(target: Path, data: bytes) -> None:
-    draft = target.with_name(f".{target.name[:100]}.{os.getpid()}.part")
-    try:
-        draft.touch(0o600 if target.exists() else 0o666)
-        draft.write_bytes(data)
-        if target.exists():
-            _copy_permissions(target, draft)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+def write_together(contents: Mapping[Any, str | bytes]) -> None:
+    """Write each path's content. If one file cannot be written, all stay as they were."""
+    with ExitStack() as tidy, ExitStack() as undo:
+        drafts = {}
+        for path, content in contents.items():
+            data = content.encode("utf-8") if isinstance(content, str) else content
+            with writing(path):
+                target = Path(path).expanduser()
+                if target.exists() and not target.is_file():  # a pipe cannot be replaced
+                    target.write_bytes(data)
+                else:
+                    drafts[path] = _draft(target.resolve(), data, "part", tidy), target.resolve()
+        for path, (draft, target) in drafts.items():
+            with writing(path):
+                is_undone = len(drafts) > 1 and target.exists()
+                old = _draft(target, target.read_bytes(), "old", tidy) if is_undone else None
+                draft.replace(target)
+            if len(drafts) > 1:
+                undo.callback(partial(old.replace, target) if old else target.unlink)
+        undo.pop_all()
+
+
+def _draft(target: Path, data: bytes, suffix: str, tidy: ExitStack) -> Path:
+    """A hidden file that is ready to take the target's place."""
+    draft = target.with_name(f".{target.name[:100]}.{os.getpid()}.{suffix}")
+    draft.touch(0o600 if target.exists() else 0o666)
+    tidy.callback(draft.unlink, missing_ok=True)
+    draft.write_bytes(data)
+    if target.exists():
+        _copy_permissions(target, draft)
+    return draft
 
 
 def _copy_permissions(old: Path, new: Path) -> None:
