@@ -19,6 +19,7 @@ dependencies:
   - openpyxl>=3.1
   - pandas>=2.2
   - psutil>=7
+  - pyyaml>=6
   - sympy>=1.14
   - tqdm>=4.67
   - vl-convert-python>=1.7

@@ -4,22 +4,26 @@ import argparse
 import json
 import re
 import sys
+from dataclasses import asdict
 from pathlib import Path
 
 from ndttt._errors import BadInput, whole_number
 from ndttt._formatting import counted, quoted
-from ndttt.cli._console import show
+from ndttt.cli._console import show, stopping_tidily
 from ndttt.coursework import (
     CHECK_SECONDS,
     GRADING_SECONDS,
     MAX_STUDENTS,
     MEGABYTES,
+    GradeColumn,
     Limits,
+    beside,
     check_file,
-    feedback_folder,
     grade,
     read_roster,
     report_json,
+    require_gradebook_name,
+    save_gradebook,
     worksheets,
 )
 
@@ -36,6 +40,7 @@ def configure_check(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the report as JSON")
 
 
+@stopping_tidily()
 def run_check(args: argparse.Namespace) -> int:
     report = check_file(args.file, Limits(args.seconds))
     show(json.dumps(report_json(report)) if args.json else report)
@@ -51,9 +56,18 @@ def configure_grade(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o",
         "--output",
-        default="gradebook.csv",
         metavar="FILE",
-        help="the gradebook, .csv or .xlsx; feedback goes beside it (default %(default)s)",
+        help="the gradebook, .csv or .xlsx; feedback goes beside it (default gradebook.csv)",
+    )
+    parser.add_argument(
+        "--into",
+        metavar="EXPORT",
+        help="a gradebook from Canvas, Moodle, Blackboard or Brightspace; "
+        "FILE is then a copy of it with the marks filled in",
+    )
+    parser.add_argument("--column", metavar="NAME", help="the column of EXPORT to fill in")
+    parser.add_argument(
+        "--assignment", metavar="NAME", help="which assignment of nbgrader's submitted folder"
     )
     parser.add_argument("--points", help="the functions set and their worth: utility=2,minimax=8")
     parser.add_argument(
@@ -69,25 +83,55 @@ def configure_grade(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the gradebook as JSON")
 
 
+@stopping_tidily()
 def run_grade(args: argparse.Namespace) -> int:
-    feedback_folder(args.output)
-    book = grade(
-        args.folder,
-        points=None if args.points is None else parse_points(args.points),
-        seconds=args.seconds,
-        megabytes=args.megabytes,
-        jobs=args.jobs,
-    )
-    if args.json:
-        text = json.dumps({"version": 1, "students": book.table().to_dict("records")})
-    else:
-        text = repr(book)
+    output, details = _gradebook_paths(args)
+    unfinished = beside(output, "_unfinished.jsonl")
     try:
-        folder = book.save(args.output)
+        book = grade(
+            args.folder,
+            points=None if args.points is None else parse_points(args.points),
+            seconds=args.seconds,
+            megabytes=args.megabytes,
+            jobs=args.jobs,
+            assignment=args.assignment,
+            resume=unfinished,
+        )
+    except KeyboardInterrupt:
+        print("ndttt: interrupted; run the same command again to resume", file=sys.stderr)
+        return 130
+    result = {
+        "version": 1,
+        "students": book.table().to_dict("records"),
+        "files": [record._asdict() for record in book.files],
+    }
+    messages = [book.summary()]
+    try:
+        folder = save_gradebook(book, details, output)
+        if args.into:
+            upload = book.fill(args.into, args.column, output)
+            result["upload"] = asdict(upload)
+            messages.append(repr(upload))
     finally:  # the marks are not lost if the file is open in a spreadsheet
-        show(text)
-    print(f"wrote {args.output}, and feedback in {folder}", file=sys.stderr)
+        show(json.dumps(result) if args.json else book)
+    unfinished.unlink(missing_ok=True)
+    written = ", ".join(map(str, dict.fromkeys([output, details, beside(output, "_files.csv")])))
+    print(*messages, f"wrote {written}, and feedback in {folder}", sep="\n", file=sys.stderr)
     return 0
+
+
+def _gradebook_paths(args: argparse.Namespace) -> tuple[Path, Path]:
+    """The file that was asked for, and the one for our own table. Neither is refused later."""
+    if (args.into is None) != (args.column is None) or (args.into and not args.output):
+        raise BadInput("to fill in a gradebook, give all of --into EXPORT --column NAME -o FILE")
+    if args.into == "-":
+        raise BadInput("--into reads a file, not standard input; give the file's name")
+    output = Path("gradebook.csv" if args.output is None else args.output).expanduser()
+    if args.into is not None:
+        GradeColumn(args.into, args.column, output)
+    details = beside(output, "_details.csv") if args.into else output
+    require_gradebook_name(details)
+    return output, details
 
 
 def parse_points(text: str) -> dict[str, float]:
@@ -105,8 +149,12 @@ def parse_points(text: str) -> dict[str, float]:
 
 def configure_worksheet(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "roster", nargs="?", metavar="ROSTER", help="one name a line, or a CSV file; - is stdin"
+        "roster", nargs="?", metavar="ROSTER", help="one name a line, CSV or xlsx; - is stdin"
     )
+    parser.add_argument(
+        "--columns", metavar="A,B", help="the headings or numbers of the columns that hold a name"
+    )
+    parser.add_argument("--no-header", action="store_true", help="the first line is a student")
     parser.add_argument("--student", action="append", default=[], metavar="NAME", help="one more")
     parser.add_argument("--count", type=int, metavar="N", help="N numbered sheets, with no names")
     parser.add_argument("--seed", type=int, default=0, help="change it for a new set (default 0)")
@@ -122,7 +170,10 @@ def configure_worksheet(parser: argparse.ArgumentParser) -> None:
 
 
 def run_worksheet(args: argparse.Namespace) -> int:
-    names = [*(read_roster(args.roster) if args.roster else []), *args.student]
+    names = list(args.student)
+    if args.roster:
+        roster = read_roster(args.roster, args.columns or "", has_header=not args.no_header)
+        names[:0] = roster.names
     if args.count is not None:
         count = whole_number(args.count, "--count", 1, MAX_STUDENTS)
         names += [f"sheet {number}" for number in range(1, count + 1)]
@@ -130,5 +181,10 @@ def run_worksheet(args: argparse.Namespace) -> int:
         raise BadInput("say who the worksheets are for: a ROSTER file, --student NAME or --count N")
     made = worksheets(names, seed=args.seed, depth=args.depth, branching=args.branching)
     key = made.save(args.output)
-    print(f"wrote {counted(len(names), 'worksheet')} to {Path(args.output)}, and the key to {key}")
+    if args.roster:
+        show(roster.read_as)
+    print(
+        f"wrote {counted(len(names), 'worksheet')} to {Path(args.output)}, "
+        f"and the key to {key} and {key.with_suffix('.csv')}"
+    )
     return 0

@@ -24,6 +24,7 @@ from ndttt.counting._export import (
     format_name as format_name,
     markdown as markdown,
     rows_of as rows_of,
+    write_workbook as write_workbook,
 )
 from ndttt.counting._formulas import digits_at_most as digits_at_most, facet_lines as facet_lines
 from ndttt.counting._tables import (

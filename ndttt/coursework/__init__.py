@@ -1,27 +1,45 @@
-"""Setting, checking and grading students' work."""
+"""Setting, checking and grading students' work.
 
+Grading starts a process for each student, so the instructor's tools are loaded only when used.
+"""
+
+from typing import TYPE_CHECKING
+
+from ndttt._lazy import load_when_used
 from ndttt.coursework._check import as_player, check
 from ndttt.coursework._exercises import Feedback, expect, expect_function, fingerprint
-from ndttt.coursework._grading import grade
 from ndttt.coursework._report import Report
-from ndttt.coursework._worksheets import worksheet, worksheets
 
 # isort: split
 # These are for the commands. Only the names in `__all__` are public.
-from ndttt.coursework._autograder import save_autograder as save_autograder
 from ndttt.coursework._check import check_file as check_file
-from ndttt.coursework._grading import (
-    GRADING_SECONDS as GRADING_SECONDS,
-    feedback_folder as feedback_folder,
-)
-from ndttt.coursework._isolation import (
-    MEGABYTES as MEGABYTES,
-    Limits as Limits,
-)
+from ndttt.coursework._isolation import MEGABYTES as MEGABYTES, Limits as Limits
 from ndttt.coursework._judging import CHECK_SECONDS as CHECK_SECONDS
 from ndttt.coursework._report import report_json as report_json
-from ndttt.coursework._roster import read_roster as read_roster
-from ndttt.coursework._worksheets import MAX_STUDENTS as MAX_STUDENTS
+
+if TYPE_CHECKING:
+    from ndttt.coursework._autograder import save_autograder as save_autograder
+    from ndttt.coursework._gradebook import (
+        beside as beside,
+        require_gradebook_name as require_gradebook_name,
+        save_gradebook as save_gradebook,
+    )
+    from ndttt.coursework._grading import GRADING_SECONDS as GRADING_SECONDS, grade
+    from ndttt.coursework._roster import read_roster as read_roster
+    from ndttt.coursework._upload import GradeColumn as GradeColumn
+    from ndttt.coursework._worksheets import MAX_STUDENTS as MAX_STUDENTS, worksheet, worksheets
+else:
+    __getattr__, __dir__ = load_when_used(
+        __name__,
+        {
+            f"{__name__}._autograder": ["save_autograder"],
+            f"{__name__}._gradebook": ["beside", "require_gradebook_name", "save_gradebook"],
+            f"{__name__}._grading": ["GRADING_SECONDS", "grade"],
+            f"{__name__}._roster": ["read_roster"],
+            f"{__name__}._upload": ["GradeColumn"],
+            f"{__name__}._worksheets": ["MAX_STUDENTS", "worksheet", "worksheets"],
+        },
+    )
 
 __all__ = [
     "Feedback",

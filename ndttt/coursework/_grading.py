@@ -1,94 +1,34 @@
-"""Marking a class: a score for each student, a gradebook, and a page of feedback each."""
+"""Marking a class: each submission in a process of its own, in a run that can be resumed.
 
+The download is listed (`_download`), each entry is given to a student (`_platforms`), and one file
+is chosen for each (`_submissions`). The marks go into a `_gradebook`, and from there into a
+platform's own (`_upload`).
+"""
+
+import hashlib
+import json
 import os
-import re
 import tempfile
 import threading
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 from ndttt._errors import BadInput, whole_number
 from ndttt._files import PathLike, write_whole, writing
-from ndttt._formatting import quoted, render_page
+from ndttt._formatting import quoted
 from ndttt._progress import progress_bar
-from ndttt.counting import export, format_table
 from ndttt.coursework._assignment import INTERFACES, NAMES, is_number
 from ndttt.coursework._check import check_file
+from ndttt.coursework._gradebook import Grade, Gradebook
 from ndttt.coursework._isolation import MEGABYTES, Limits
-from ndttt.coursework._report import FunctionResult, Report
-from ndttt.coursework._submissions import FEEDBACK, Submission, find_submissions
-from ndttt.drawing import FONT, PALETTE
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
+from ndttt.coursework._report import FunctionResult, Report, result_from
+from ndttt.coursework._submissions import Submission, find_submissions, one_submission
 
 GRADING_SECONDS = 120.0
 
-_FEEDBACK_PAGE = Path(__file__).with_name("_templates") / "feedback.html"
-_RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)", re.IGNORECASE)  # by Windows
-
-
-@dataclass(frozen=True)
-class Grade:
-    """One student's report, and the points that each function is worth."""
-
-    student: str
-    file: str
-    report: Report
-    points: Mapping[str, float]
-
-    @property
-    def marks(self) -> dict[str, float]:
-        """The points earned for each function."""
-        credit = {result.name: result.credit for result in self.report.results}
-        return {name: round(worth * credit.get(name, 0), 1) for name, worth in self.points.items()}
-
-    @property
-    def score(self) -> float:
-        """The points earned in all."""
-        return round(sum(self.marks.values()), 1)
-
-
-@dataclass(frozen=True, repr=False)
-class Gradebook:
-    """A class's grades, in order of name."""
-
-    grades: tuple[Grade, ...]
-
-    def table(self) -> "DataFrame":
-        """One row for each student."""
-        import pandas as pd
-
-        marked = [name for name in NAMES if any(name in grade.points for grade in self.grades)]
-        pages = _page_names(self.grades)
-        return pd.DataFrame([_row(g, marked, next(pages)) for g in self.grades], dtype=object)
-
-    def save(self, path: PathLike) -> Path:
-        """Write the gradebook, as .csv or .xlsx. Gives the folder of feedback, made beside it."""
-        folder = feedback_folder(path)
-        if Path(path).suffix.lower() == ".xlsx":
-            export(self.table(), path)
-        else:  # without the mark, Excel misreads accented names
-            text = format_table(self.table(), "csv")
-            write_whole(path, text.encode("ascii" if text.isascii() else "utf-8-sig", "replace"))
-        with writing(folder):
-            folder.mkdir(exist_ok=True)
-        for grade, name in zip(self.grades, _page_names(self.grades), strict=True):
-            write_whole(
-                folder / name, render_page(_FEEDBACK_PAGE, font=FONT, palette=PALETTE, grade=grade)
-            )
-        return folder
-
-    def __repr__(self) -> str:
-        rows = [_row(grade, [], "") for grade in self.grades]
-        names = [quoted(row["student"], 42)[1:-1] for row in rows]
-        return "\n".join(
-            f"{name:<{max(map(len, names))}} {row['score']:>6g} / {row['out_of']:g}  "
-            f"{row['mistakes'] or row['status']}"
-            for name, row in zip(names, rows, strict=True)
-        )
+_HEADING = b'{"format": "ndttt grading", "version": 1}\n'
 
 
 def grade(
@@ -99,40 +39,33 @@ def grade(
     megabytes: int = MEGABYTES,
     jobs: int | None = None,
     progress: bool = True,
+    assignment: str | None = None,
+    resume: PathLike | None = None,
 ) -> Gradebook:
     """Check every submission in a folder or zip file, each in its own process.
 
     `points` gives the functions that were set and their worth; `seconds` is CPU time for each
-    student. This is not a security sandbox: their code runs with your rights.
+    student. `assignment` chooses one of those in nbgrader's `submitted` folder. Each report is
+    added to the file `resume` as it is made, and the same call again goes on from there.
+    This is not a security sandbox: the students' code runs with your rights.
     """
-    from concurrent.futures import ThreadPoolExecutor, as_completed
-
-    limits, cancelled = Limits(seconds, megabytes, by_cpu=True), threading.Event()
+    limits = Limits(seconds, megabytes, by_cpu=True)
     jobs = min(8, os.cpu_count() or 1) if jobs is None else whole_number(jobs, "jobs", 1, 256)
     require_points(points)
-    with (
-        tempfile.TemporaryDirectory(prefix="ndttt-", ignore_cleanup_errors=True) as scratch,
-        ThreadPoolExecutor(jobs) as pool,
-    ):
-        submissions = find_submissions(Path(folder).expanduser(), Path(scratch))
-        try:
-            pending = [pool.submit(_grade, s, points, limits, cancelled) for s in submissions]
-            with progress_bar("grading", total=len(pending), unit="students", show=progress) as bar:
-                for _ in as_completed(pending):
-                    bar.update()
-        finally:
-            cancelled.set()
-    return Gradebook(tuple(future.result() for future in pending))
+    with tempfile.TemporaryDirectory(prefix="ndttt-", ignore_cleanup_errors=True) as scratch:
+        submissions, files = find_submissions(Path(folder).expanduser(), Path(scratch), assignment)
+        keys = [_key(submission, limits) for submission in submissions]
+        saved = _SavedReports(None if resume is None else Path(resume).expanduser())
+        _check_the_rest(dict(zip(keys, submissions, strict=True)), saved, limits, jobs, progress)
+    grades = (_grade(s, saved.reports[k], points) for k, s in zip(keys, submissions, strict=True))
+    return Gradebook(tuple(grades), tuple(files))
 
 
-def feedback_folder(gradebook: PathLike) -> Path:
-    """Also refuses a gradebook that could not be written, so that no marking is wasted."""
-    path = Path(gradebook).expanduser()
-    if path.suffix.lower() not in (".csv", ".xlsx") or path.is_dir():
-        raise BadInput(f"a gradebook is a .csv or .xlsx file, not {quoted(str(path))}; rename it")
-    if not path.parent.is_dir():
-        raise BadInput(f"there is no folder {path.parent} for the gradebook; make it first")
-    return path.with_name(path.stem + FEEDBACK)
+def grade_one(folder: Path, points: Mapping[str, float] | None, limits: Limits) -> Grade:
+    """Mark a folder that holds one student's files, however they are named."""
+    with tempfile.TemporaryDirectory(prefix="ndttt-", ignore_cleanup_errors=True) as scratch:
+        submission = one_submission(folder, Path(scratch))
+        return _grade(submission, _check(submission, limits, threading.Event()), points)
 
 
 def require_points(points: Mapping[str, float] | None) -> None:
@@ -145,65 +78,85 @@ def require_points(points: Mapping[str, float] | None) -> None:
             raise BadInput(f"{name} cannot be worth {quoted(worth)}; give a number from 0 up")
 
 
-def _grade(
-    submission: Submission,
-    points: Mapping[str, float] | None,
-    limits: Limits,
-    cancelled: threading.Event,
-) -> Grade:
-    report = Report((), broken=True)
+def _key(submission: Submission, limits: Limits) -> str:
+    """It changes when the student's files or the limits do, and they are then checked again."""
+    digest = hashlib.sha256(
+        ascii((submission.shown, float(limits.seconds), limits.megabytes)).encode()
+    )
+    for path in [*filter(None, [submission.file]), *submission.helpers.values()]:
+        with suppress(OSError), path.open("rb") as file:  # the check will report such an error
+            digest.update(os.fsencode(path.name) + hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()
+
+
+class _SavedReports:
+    """The reports so far, by key. The file has a heading, and then one on each line as JSON."""
+
+    def __init__(self, path: Path | None) -> None:
+        self.path = path
+        self.reports: dict[str, Report] = {}
+        if path is None:
+            return
+        with writing(path):
+            content = path.read_bytes() if path.exists() else b""
+        if not content.startswith(_HEADING) and not _HEADING.startswith(content.strip(b"\0")):
+            raise BadInput(f"{path} is not from this version's `ndttt grade`; move or delete it")
+        lines = [line + b"\n" for line in content.split(b"\n")[1:] if self._take(line)]
+        write_whole(path, b"".join([_HEADING, *lines]))
+
+    def _take(self, line: bytes) -> bool:
+        with suppress(ValueError, TypeError, KeyError):  # a line that was cut short is made again
+            fields = json.loads(line)
+            results, notes = map(result_from, fields["results"]), fields["notes"]
+            self.reports[fields["key"]] = Report(
+                tuple(results), fields["interface"], tuple(notes), fields["broken"]
+            )
+            return True
+        return False
+
+    def add(self, key: str, report: Report) -> None:
+        self.reports[key] = report
+        if self.path:
+            with writing(self.path), self.path.open("a", encoding="ascii") as file:
+                file.write(json.dumps({"key": key, **asdict(report)}) + "\n")
+
+
+def _check_the_rest(
+    work: Mapping[str, Submission], saved: _SavedReports, limits: Limits, jobs: int, progress: bool
+) -> None:
+    from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+
+    left, cancelled = [key for key in work if key not in saved.reports], threading.Event()
+    label = "grading" if len(left) == len(work) else "resuming"
+    with (
+        ThreadPoolExecutor(jobs) as pool,
+        progress_bar(label, total=len(left), unit="students", show=progress) as bar,
+    ):
+        try:
+            pending = {pool.submit(_check, work[key], limits, cancelled): key for key in left}
+            while pending:  # in slices, or Windows would not notice Ctrl-C
+                for future in wait(pending, 0.5, FIRST_COMPLETED).done:
+                    saved.add(pending.pop(future), future.result())
+                    bar.update()
+        finally:
+            cancelled.set()
+            pool.shutdown(cancel_futures=True)
+
+
+def _check(submission: Submission, limits: Limits, cancelled: threading.Event) -> Report:
+    if not (file := submission.file):
+        return Report((), broken=True)
     try:
-        if submission.file:
-            file, helpers = submission.file, submission.helpers
-            report = check_file(file, limits, helpers=helpers, cancelled=cancelled, any_style=False)
+        helpers = submission.helpers
+        return check_file(file, limits, helpers=helpers, cancelled=cancelled, any_style=False)
     except Exception as error:  # whatever one submission does, the others are still marked
-        report = replace(report, notes=(f"It could not be checked: {error}",))
+        return Report((), notes=(f"It could not be checked: {error}",), broken=True)
+
+
+def _grade(submission: Submission, report: Report, points: Mapping[str, float] | None) -> Grade:
     worth = points or {task.name: task.points for task in INTERFACES[report.interface]}
     found = {result.name: result for result in report.results}
     results = tuple(found.get(name, FunctionResult(name, "unanswered")) for name in worth)
-    doubts = [f"{r.name} could not be judged. {r.doubt}" for r in results if r.doubt]
-    notes = (*submission.notes, *report.notes, *doubts)
+    notes = (*submission.notes, *report.notes)
     report = replace(report, results=results, notes=notes, read_as="", missing=())
-    return Grade(submission.student, submission.shown, report, worth)
-
-
-def _row(grade: Grade, marked: list[str], feedback: str) -> dict[str, Any]:
-    report, marks = grade.report, grade.marks
-    passed = [result for result in report.results if result.status == "passed"]
-    total = sum(result.total for result in passed)
-    unanswered = [result.name for result in report.results if result.status == "unanswered"]
-    status = {True: "passed", False: "failed", None: "incomplete"}[report.passed]
-    if len(unanswered) == len(report.results):
-        status = "unreadable" if report.broken else "unanswered"
-    return {
-        "student": grade.student,
-        "score": _tidy(grade.score),
-        "out_of": _tidy(sum(grade.points.values())),
-        "status": status,
-        **{name: _tidy(marks[name]) if name in marks else None for name in marked},
-        "positions_checked": sum(result.checked for result in passed),
-        "positions_set": total,
-        "mistakes": "; ".join(
-            f"{r.name}: {r.failure.mistake}" for r in report.results if r.failure
-        ),
-        "notes": " ".join(report.notes),
-        "file": grade.file,
-        "feedback": feedback,
-    }
-
-
-def _tidy(number: float) -> float:
-    return int(number) if number == int(number) else round(number, 6)
-
-
-def _page_names(grades: tuple[Grade, ...]) -> Iterator[str]:
-    """Names that any file system takes, and that differ even where it ignores case."""
-    taken = set()
-    for grade in grades:
-        name = stem = re.sub(r"\W+", "_", grade.student).strip("_")[:50] or "student"
-        copies = 1
-        while name.casefold() in taken or _RESERVED.fullmatch(name):
-            copies += 1
-            name = f"{stem}_{copies}"
-        taken.add(name.casefold())
-        yield f"{name}.html"
+    return Grade(submission.student, submission.shown, report, worth, submission)

@@ -13,6 +13,7 @@ import threading
 import time
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -135,8 +136,10 @@ def _attempt(
         ) as process,
     ):
         share, began, since, heard, unread = LOADING_SECONDS, time.monotonic(), 0.0, 0.0, b""
-        while not news.finished and not stop.wait(0.05):
-            (cpu, memory), status = usage(process), process.poll()
+        is_measured, cpu, memory = cycle([False] * 4 + [True]), 0.0, 0  # measuring is slow
+        while not news.finished and not stop.wait(0.03):
+            cpu, memory = usage(process) if next(is_measured) else (cpu, memory)
+            status = process.poll()
             *lines, unread = (unread + reader.read()).split(b"\n")
             for line in lines:
                 heard = cpu

@@ -1,86 +1,125 @@
-"""Students' names from a list, or from a spreadsheet as a course website exports it."""
+"""The names to put on worksheets, from a roster."""
 
-import csv
-import io
 import re
-import unicodedata
+from collections import defaultdict
+from dataclasses import replace
+from typing import NamedTuple
 
 from ndttt._errors import BadInput
-from ndttt._files import PathLike, decode, read_bytes
-
-_LIMIT = 5_000_000  # bytes
-_WHOLE = ("name", "fullname", "studentname", "student", "students", "names", "displayname")
-_FIRST = ("firstname", "givenname", "forename", "first")
-_LAST = ("lastname", "surname", "familyname", "last")
-_ID = ("id", "studentid", "idnumber", "username", "userid", "email", "emailaddress")
-_NOT_STUDENTS = ("Points Possible", "Student, Test")
+from ndttt._files import PathLike
+from ndttt._formatting import counted, printable, quoted
+from ndttt.coursework._class_list import ClassList, Row, read_class_list, tidy_name
 
 
-def read_roster(path: PathLike) -> list[str]:
-    """One name a line, or a table with a column headed Name, Student, or First and Last name."""
-    content = read_bytes(path, limit=_LIMIT)
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")):
-        raise BadInput(f"{path} is not text; save the roster as CSV, or as one name a line")
-    return parse_roster(decode(content))
+class Roster(NamedTuple):
+    """`read_as` says how many students were found, and where."""
+
+    names: list[str]
+    read_as: str
 
 
-def parse_roster(text: str) -> list[str]:
-    lines = [line for line in text.replace("\x00", "").split("\n") if not line.startswith("# ")]
-    try:
-        tables = [
-            [[tidy_name(cell) for cell in row] for row in _rows(lines, delimiter)]
-            for delimiter in ",;\t|"
-        ]
-    except csv.Error as error:
-        raise BadInput(f"the roster cannot be read ({error}); give one name a line") from None
-    # Split by the wrong mark, a header is one cell; so the widest one is the true one.
-    headed = [found for table in tables if (found := _under_header(table))]
-    if headed:
-        names = max(headed, key=lambda found: found[0])[1]
-    elif any(sum(map(bool, row)) > 2 for table in tables for row in table):
-        raise BadInput("the roster has several columns; head the one with the names `Name`")
+def read_roster(path: PathLike, columns: str = "", *, has_header: bool = True) -> Roster:
+    """`columns` are the headings, or the numbers from 1, of the columns that make up a name."""
+    wanted = [name.strip() for name in re.split(r",(?![^(]*\))", columns) if name.strip()]
+    table = read_class_list(path, tuple(name for name in wanted if not name.isdecimal()))
+    if not has_header:
+        table = replace(table, header=None)
+    elif not table.header and _begins_with_headings(table):
+        table = replace(table, header=table.rows[0])
+    chosen = [_column(table, name) for name in wanted] or table.name_columns
+    chosen = chosen or list(table.id_columns)[:1]
+    if len(table.headings) > 1 or (chosen and (wanted or not table.delimiter)):
+        names, where = _from_columns(table, chosen)
     else:
-        names = [tidy_name(line).strip(",;").strip('" ') for line in lines]
-    names = [name for name in names if name and name not in _NOT_STUDENTS]
+        names, where = _from_lines(table), "one on each line"
     if not names:
-        raise BadInput("the roster has no names; give one a line, or a column headed `Name`")
-    return names
-
-
-def tidy_name(text: str) -> str:
-    """The same text however it was typed, so that it always gives the same sheet."""
-    plain = unicodedata.normalize("NFC", text).replace("\u200b", "").replace("\ufeff", "")
-    return " ".join(plain.split())
-
-
-def _rows(lines: list[str], delimiter: str) -> list[list[str]]:
-    return list(
-        csv.reader(io.StringIO("\n".join(lines)), delimiter=delimiter, skipinitialspace=True)
+        raise BadInput(f"{table.source} has no names; give one a line, or a column headed `Name`")
+    ends = " to ".join(dict.fromkeys(map(quoted, [names[0], names[-1]])))
+    return Roster(
+        names, f"found {counted(len(names), 'student')} in {table.source}, {where}: {ends}"
     )
 
 
-def _under_header(table: list[list[str]]) -> tuple[int, list[str]] | None:
-    """The header's width, and the names below it. Namesakes are told apart by an ID column."""
-    for top, header in enumerate(table[:20]):
-        heads = [re.sub(r"[\W_]", "", cell.lower()) for cell in header]
-        whole, first, last, key = (
-            [heads.index(word) for word in words if word in heads][:1]
-            for words in (_WHOLE, _FIRST, _LAST, _ID)
-        )
-        columns = first + last if first and last else whole or last or key
-        is_first = all(sum(map(bool, row)) < max(2, len(heads)) for row in table[:top])
-        if not columns or not is_first:  # only a title may come before the header
-            continue
-        rows = [row for row in table[top + 1 :] if any(row) and row != header]
-        if len(heads) == 1:  # a comma here is part of a name
-            return 1, [", ".join(filter(None, row)) for row in rows]
-        names = [_cells(row, columns) for row in rows]
-        return len(heads), [
-            f"{name} ({_cells(row, key)})" if name and key and names.count(name) > 1 else name
-            for name, row in zip(names, rows, strict=True)
-        ]
-    return None
+def _begins_with_headings(table: ClassList) -> bool:
+    """Whether a column holds numbers or addresses in every row but the first."""
+    if len(table.rows) < 3 or len(table.rows[0].cells) < 2:
+        return False
+    return any(
+        [bool(re.search(r"[\d@]", row.cell(column))) for row in table.rows]
+        == [False, *[True] * (len(table.rows) - 1)]
+        for column in range(len(table.rows[0].cells))
+    )
 
 
-def _cells(row: list[str], columns: list[int]) -> str:
-    return " ".join(row[column] for column in columns if column < len(row)).strip()
+def _column(table: ClassList, name: str) -> int:
+    if name.isdecimal() and 1 <= int(name[:9]) <= max(
+        (len(r.cells) for r in table.rows), default=0
+    ):
+        return int(name) - 1
+    if not table.header:
+        raise BadInput(f"{table.source} has no column {quoted(name)}; give its heading or number")
+    return table.column(name)
+
+
+def _ask_for_columns(table: ClassList) -> BadInput:
+    cells = ", ".join(map(quoted, (table.header or table.rows[0]).cells[:8]))
+    return BadInput(
+        f"cannot tell which column of {table.source} has the names, as it begins {cells}; "
+        "give the heading or number, as in --columns 2 or --columns 2,1"
+    )
+
+
+def _from_lines(table: ClassList) -> list[str]:
+    """A comma here is part of a name, as in `Novak, Ada`."""
+    rows = table.students
+    if any(sum(map(bool, row.cells)) > 2 for row in rows) and not table.header:
+        raise _ask_for_columns(table)
+    if not table.delimiter:
+        return [row.cell(*range(len(row.cells))) for row in rows]
+    if table.header:
+        table.require_whole_rows()
+        separator = ", " if table.delimiter == "," else table.delimiter
+        return [separator.join(filter(None, map(tidy_name, row.cells))) for row in rows]
+    lines = [line for row in rows for line in _text_of(table, row).splitlines()]
+    return list(filter(None, (tidy_name(line).strip(",;").strip('" ') for line in lines)))
+
+
+def _text_of(table: ClassList, row: Row) -> str:
+    return table.text[row.spans[0][0] : row.spans[-1][1]]
+
+
+def _from_columns(table: ClassList, columns: list[int]) -> tuple[list[str], str]:
+    if not columns:
+        raise _ask_for_columns(table)
+    table.require_whole_rows()
+    ids, namesakes = list(table.id_columns), defaultdict(list)
+    # A student who is in two sections is listed twice, with the same identifiers.
+    rows = {(row.cell(*columns), row.cell(*ids) or row.line): row for row in table.students}
+    for (name, _), row in rows.items():
+        namesakes[name.casefold()].append(row)
+    names, used = [], {}
+    for (name, _), row in rows.items():
+        if not name and row.cell(*ids):
+            name = next(filter(None, map(row.cell, ids)))
+        elif name and len(same := namesakes[name.casefold()]) > 1:
+            column = _column_that_differs(table, name, same)
+            name, used[column] = f"{name} ({row.cell(column)})", True
+        names += [name] * bool(name)
+    where = f"in column{'s' * (len(columns) > 1)} {_named(table, columns)}"
+    return names, where + f", with namesakes told apart by {_named(table, [*used])}" * bool(used)
+
+
+def _column_that_differs(table: ClassList, name: str, namesakes: list[Row]) -> int:
+    for column in table.id_columns:
+        if len({row.cell(column).casefold() for row in namesakes}) == len(namesakes):
+            return column
+    raise BadInput(
+        f"{table.source} has {quoted(name)} on lines {namesakes[0].line} and {namesakes[1].line}, "
+        "and no identifier tells them apart; add a column that does, as in --columns 1,3, or "
+        "remove one line"
+    )
+
+
+def _named(table: ClassList, columns: list[int]) -> str:
+    headings = dict(enumerate(table.headings))
+    return printable(" and ".join(headings.get(c) or str(c + 1) for c in columns))

@@ -1,156 +1,227 @@
-"""Finding each student's work in a folder, as people and course websites arrange it."""
+"""Choosing the file to mark for each student, and accounting for all the others."""
 
 import re
-import tempfile
-import unicodedata
-import zipfile
-import zlib
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
-from ndttt._errors import BadInput, TooLarge
-from ndttt.coursework._assignment import NAMES
-from ndttt.coursework._loading import read_cells
+from ndttt._errors import BadInput
+from ndttt.coursework._download import CODE_SUFFIX, Item, read_download
+from ndttt.coursework._platforms import HandIn, Student, hand_ins
 
-FEEDBACK = "_feedback"
-MAX_UNPACKED = 500_000_000  # bytes of code in one zip file
-
-_CODE = re.compile(r"\.(py|ipynb)(\.txt|\.json)?$", re.IGNORECASE)
-_PAPERWORK = (".csv", ".xlsx", ".txt", ".md", ".html", ".json", ".tex", ".ini", ".db", ".pyc")
-_NOT_WORK = ("__MACOSX", "__pycache__", "venv", "site-packages", "node_modules", "solutions")
-_DOWNLOADS = [
-    re.compile(pattern)
-    for pattern in (
-        r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)",  # Moodle
-        r".+?_(?P<name>[^_]+)_attempt_\d{4}(?:-\d\d){5}_?(?P<file>.*)",  # Blackboard
-        r"(?P<id>\d+)-\d+ - (?P<name>.+?) - [^-]+(?: - (?P<file>.*))?",  # Brightspace
-        r"(?P<name>[^_]+)(?:_LATE|_late)?_(?P<id>\d{3,})_\d{3,}_(?P<file>.+)",  # Canvas
-    )
-]
-_ANSWER = re.compile(rf"^def ({'|'.join(NAMES)})\(.*?(?=^\S|\Z)", re.MULTILINE | re.DOTALL)
-_BLANK = re.compile(r"^\s+(\.\.\.|raise NotImplementedError)", re.MULTILINE)
+_MAX_HELPER = 10_000_000  # bytes
+_COPY = re.compile(r"(?: ?\((\d+)\)|-(\d))(?=\.\w+$)")  # `helpers (1).py`, `helpers-1.py`
 
 
 @dataclass
 class Submission:
-    """`file` is the one to mark, and `shown` is how the instructor can find it."""
+    """`file` is the one to mark, and `shown` is how the instructor can find it.
+
+    `helpers` are the files that it may open, by name. `notes` are for the student too, but
+    `remarks` are for the instructor alone, as they may name other students.
+    """
 
     student: str
+    owner: Student
     file: Path | None = None
     shown: str = ""
     helpers: dict[str, Path] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    is_in_doubt: bool = False
+    digests: tuple[str, ...] = ()  # of its code, if it has any answers
+    same_code: tuple[str, ...] = ()
 
 
-def find_submissions(folder: Path, scratch: Path) -> list[Submission]:
-    """One for each student, by name. Zip files are unpacked under `scratch`."""
-    if folder.suffix.lower() == ".zip" and folder.is_file():
-        folder = _unpacked(folder, scratch)
-        inside = list(_entries(folder))
-        if len(inside) == 1 and inside[0].is_dir() and _identify(inside[0])[0] == inside[0].name:
-            folder = inside[0]
-    if not folder.is_dir():
-        raise BadInput(f"{folder} is not a folder; give the folder, or zip file, of submissions")
-    by_student = defaultdict(list)
-    for entry in _entries(folder):
-        by_student[_identify(entry)[0]].append(entry)
-    found = [
-        _submission(name, by_student[name], scratch) for name in sorted(by_student, key=_order)
-    ]
-    if not any(submission.file for submission in found):
+class FileRecord(NamedTuple):
+    """What became of one file: its `fate` is "marked", "superseded" or "ignored"."""
+
+    file: str
+    student: str
+    fate: str
+    reason: str
+
+
+class _Handed(NamedTuple):
+    """One of a student's files, with its path as the student knew it."""
+
+    item: Item
+    path: PurePosixPath
+    attempt: str
+    number: int
+
+    @property
+    def order(self) -> tuple[str, int]:
+        return self.attempt, self.number
+
+    @property
+    def module(self) -> str:
+        return CODE_SUFFIX.sub("", _COPY.sub("", self.path.name))
+
+
+def find_submissions(
+    folder: Path, scratch: Path, assignment: str | None = None
+) -> tuple[list[Submission], list[FileRecord]]:
+    """A submission for each student, by name, and a record of every file."""
+    root = read_download(folder, scratch)
+    by_student: dict[Student, list[HandIn]] = defaultdict(list)
+    for entry in hand_ins(root, assignment):
+        by_student[entry.student].append(entry)
+    found = {student: _submission(student, entries) for student, entries in by_student.items()}
+    submissions = sorted(found.values(), key=lambda submission: _order(submission.student))
+    if not any(submission.file for submission in submissions):
         raise BadInput(f"there is no .py or .ipynb file in {folder.name}; check the folder's name")
-    return found
+    _tell_apart(submissions)
+    _note_same_code(submissions)
+    owners = defaultdict(list)
+    for student, entries in by_student.items():
+        for file in (f for entry in entries for f in entry.item.files(skipped_too=True)):
+            owners[file].append(found[student].student)
+    return submissions, [
+        FileRecord(shown, "; ".join(owners[file]), file.fate, file.problem or file.reason)
+        for file in root.files(skipped_too=True)
+        for shown in _paths_in(file)
+    ]
+
+
+def one_submission(folder: Path, scratch: Path) -> Submission:
+    """The submission of a student to whom everything in this folder belongs."""
+    student = Student(folder.name)
+    return _submission(student, [HandIn(read_download(folder, scratch), student)])
+
+
+def _paths_in(file: Item) -> list[str]:
+    """A skipped folder was never opened, but its files are still counted."""
+    if file.path.is_symlink() or not file.path.is_dir() or file.problem:
+        return [file.shown]
+    inside = sorted(path for path in file.path.rglob("*") if not path.is_dir())
+    return [f"{file.shown}/{path.relative_to(file.path).as_posix()}" for path in inside]
 
 
 def _order(name: str) -> list[str]:
     return [part.zfill(12) if part.isdigit() else part for part in re.split(r"(\d+)", name.lower())]
 
 
-def _entries(folder: Path) -> Iterator[Path]:
-    for entry in sorted(folder.iterdir()):
-        name = entry.name
-        hidden = name.startswith((".", "~$")) or name in _NOT_WORK or name.endswith(FEEDBACK)
-        paperwork = name.lower().endswith(_PAPERWORK) and not _CODE.search(name)
-        if not hidden and (entry.is_dir() or not paperwork):
-            yield entry
+def _submission(student: Student, entries: list[HandIn]) -> Submission:
+    doubts = list(dict.fromkeys(entry.doubt for entry in entries if entry.doubt))
+    found = Submission(student.label, student, remarks=doubts, is_in_doubt=bool(doubts))
+    files = [_handed(file, entry) for entry in entries for file in entry.item.files()]
+    files.sort(key=lambda file: (file.order, _copy_number(file)))
+    items = dict.fromkeys([*(entry.item for entry in entries), *(file.item for file in files)])
+    found.notes += [item.problem for item in items if item.problem]
+    for file in files:
+        file.item.fate, file.item.reason = "ignored", "It is not a .py or .ipynb file."
+    if not (code := [file for file in files if file.item.is_code and not file.item.problem]):
+        found.shown = entries[-1].item.shown
+        names = ", ".join(file.path.name for file in files[:5])
+        found.notes.append(f"No .py or .ipynb file was handed in{f', only {names}' * bool(names)}.")
+        return found
+    main = _main_file(code)
+    found.file, found.shown = main.item.path, main.item.shown
+    beside = _beside(main, files)
+    found.helpers = {name: file.item.path for name, file in beside.items()}
+    used = _with_imports(main, beside)
+    if any(file.item.code.answers for file in used):
+        found.digests = tuple(sorted(file.item.code.digest for file in used))
+    _settle_fates(code, used)
+    if rivals := [f.item.shown for f in code if f not in used and f.item.code.answers]:
+        found.notes.append(f"Also handed in, and not marked: {', '.join(rivals[:5])}.")
+    if max(file.attempt for file in used) < files[-1].attempt:
+        found.notes.append("The last attempt holds no code, so an earlier one was marked.")
+    return found
 
 
-def _identify(entry: Path) -> tuple[str, str]:
-    """Whose an entry is, and what they called it."""
-    name = unicodedata.normalize("NFC", entry.name.encode("utf-8", "replace").decode())
-    for pattern in _DOWNLOADS:
-        if match := pattern.fullmatch(name):
-            number = match.groupdict().get("id")
-            return match["name"] + (f" ({number})" if number else ""), match["file"] or name
-    stem = (
-        name if entry.is_dir() else _CODE.sub("", name) if _CODE.search(name) else Path(name).stem
-    )
-    return re.sub(r" ?\(\d\)$|-checkpoint$", "", stem) or name, name
+def _handed(file: Item, entry: HandIn) -> _Handed:
+    inside = file.shown.removeprefix(entry.item.shown).lstrip("/")
+    path = PurePosixPath(inside or entry.original.strip(".") or file.name)
+    return _Handed(file, path, entry.attempt, entry.number)
 
 
-def _submission(student: str, entries: list[Path], scratch: Path) -> Submission:
-    submission = Submission(student)
-    files: dict[Path, str] = {}
-    for entry in entries:
-        try:
-            files |= dict(_code_files(entry, entry.name, scratch))
-        except (BadInput, OSError) as error:
-            submission.notes.append(str(error))
-        original = _identify(entry)[1]
-        if original != entry.name and original.endswith(".py") and entry.is_file():
-            submission.helpers[original] = entry
-    if not files:
-        submission.shown = entries[0].name
-        submission.notes.append("No .py or .ipynb file was handed in.")
-        return submission
-    submission.file = max(files, key=_promise) if len(files) > 1 else next(iter(files))
-    submission.shown = files.pop(submission.file)
-    if rivals := [shown for file, shown in files.items() if _answers(file)]:
-        submission.notes.append(f"Also handed in, and not marked: {', '.join(rivals[:5])}")
-    return submission
+def _copy_number(file: _Handed) -> int:
+    found = _COPY.search(file.path.name)
+    return int(found[1] or found[2]) if found else 0
 
 
-def _code_files(
-    entry: Path, shown: str, scratch: Path, depth: int = 0
-) -> Iterable[tuple[Path, str]]:
-    if depth > 6:
-        return
-    if entry.suffix.lower() == ".zip" and entry.is_file() and ".zip/" not in shown.lower():
-        entry = _unpacked(entry, scratch)
-    if entry.is_dir():
-        for inner in _entries(entry):
-            if not inner.is_symlink():
-                yield from _code_files(inner, f"{shown}/{inner.name}", scratch, depth + 1)
-    elif _CODE.search(entry.name) and entry.is_file():
-        yield entry, shown
+def _main_file(code: list[_Handed]) -> _Handed:
+    """Of the last attempt: the assignment's own file, else the fullest, else the newest."""
+    latest = {file.path: file for file in code}  # a later upload replaces one of the same name
+    current = [file for file in code if file.order == latest[file.path].order]
+
+    def promise(file: _Handed) -> tuple[object, ...]:
+        own, taken = file.item.code.answers, file.item.code.takes_names_from
+        answers = own.union(*(f.item.code.answers for f in current if f.module in taken))
+        importers = [f for f in current if file.module in f.item.code.imports - {f.module}]
+        is_helper = any(importer.item.code.answers for importer in importers)
+        is_named = bool(answers and re.search("(?i)homework|tictactoe", file.path.name))
+        is_python = bool(CODE_SUFFIX.search(file.path.name))
+        attempt = "" if is_helper else file.attempt
+        newest = file.number, _copy_number(file), file.item.path.stat().st_mtime, file.item.shown
+        return attempt, is_named, len(answers), bool(own), is_python, newest
+
+    return max(current, key=promise)
 
 
-def _unpacked(archive: Path, scratch: Path) -> Path:
-    target = Path(tempfile.mkdtemp(dir=scratch))
-    try:
-        with zipfile.ZipFile(archive) as opened:
-            members = opened.infolist()
-            if sum(member.file_size for member in members) > MAX_UNPACKED or len(members) > 50_000:
-                raise TooLarge(f"{archive.name} is too large to unpack; unzip it yourself")
-            opened.extractall(target)
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError) as error:
-        raise BadInput(f"cannot unpack {archive.name} ({error}); unzip it yourself") from None
-    return target
+def _beside(main: _Handed, files: list[_Handed]) -> dict[str, _Handed]:
+    """The files in the same folder, by every name that the code may know them by."""
+    near = [
+        file
+        for file in files
+        if file.path.parent == main.path.parent
+        and not file.item.problem
+        and file.item.path.stat().st_size <= _MAX_HELPER
+    ]
+    uploaded = {re.sub(r"^.*?_\d+_\d+_", "", file.item.name): file for file in near if file.number}
+    copies = {_COPY.sub("", file.path.name): file for file in near}
+    return uploaded | copies | {file.path.name: file for file in near}
 
 
-def _answers(file: Path) -> int:
-    try:
-        text = "\n".join(cell.text for cell in read_cells(file))
-    except BadInput:
-        return 0
-    return len({match[1] for match in _ANSWER.finditer(text) if not _BLANK.search(match[0])})
+def _with_imports(main: _Handed, beside: dict[str, _Handed]) -> list[_Handed]:
+    used = [main]
+    for file in used:
+        wanted = [beside.get(f"{name}.py") for name in sorted(file.item.code.imports)]
+        used += [helper for helper in wanted if helper and helper not in used]
+    return used
 
 
-def _promise(file: Path) -> tuple[object, ...]:
-    """The assignment's own file before any other, then the fullest, then the latest attempt."""
-    answers, name = _answers(file), file.name.lower()
-    is_named = answers > 0 and ("homework" in name or "tictactoe" in name)
-    attempt = re.findall(r"_attempt_([\d-]+)|[-(](\d)\)?\.\w+$", name)
-    return is_named, answers, attempt, file.stat().st_mtime, name
+def _settle_fates(code: list[_Handed], used: list[_Handed]) -> None:
+    main = used[0]
+    for file in code:
+        newer = next((other for other in used if other.module == file.module), main)
+        if file in used:
+            fate, reason = "marked", f"{main.item.shown} imports it." * (file is not main)
+        elif file.attempt < main.attempt:
+            fate, reason = "superseded", f"{newer.item.shown} is from a later attempt."
+        elif file.item.code.answers or newer.module == file.module:
+            fate, reason = "superseded", f"{newer.item.shown} was marked in its place."
+        else:
+            fate, reason = "ignored", "It answers none of the assignment's functions."
+        file.item.fate, file.item.reason = fate, reason
+
+
+def _tell_apart(submissions: list[Submission]) -> None:
+    labels = Counter(submission.student for submission in submissions)
+    for submission in submissions:
+        if labels[submission.student] > 1:
+            submission.student += f" [{submission.shown}]"
+            if not submission.is_in_doubt:
+                submission.is_in_doubt = True
+                submission.remarks.append(
+                    "Another submission has the same name. It may be another student's, "
+                    "so both were marked."
+                )
+
+
+def _note_same_code(submissions: list[Submission]) -> None:
+    alike = defaultdict(list)
+    for submission in submissions:
+        alike[submission.digests].append(submission)
+    for submission in filter(lambda submission: submission.digests, submissions):
+        others = [s.student for s in alike[submission.digests] if s.file != submission.file]
+        submission.same_code = tuple(others)
+        if others:
+            more = f" and {len(others) - 5:,} more" * (len(others) > 5)
+            submission.remarks.append(
+                f"The code is identical to that of {', '.join(others[:5])}{more}, "
+                "which can have an innocent reason."
+            )

@@ -8,9 +8,10 @@ from pathlib import Path
 from random import Random
 
 from ndttt._errors import BadInput, TooLarge, whole_number
-from ndttt._files import PathLike, write_whole
+from ndttt._files import PathLike, write_together
 from ndttt._formatting import counted, quoted, render_page
-from ndttt.coursework._roster import tidy_name
+from ndttt.coursework._class_list import tidy_name
+from ndttt.coursework._gradebook import beside, csv_for_excel
 from ndttt.drawing import FONT, PALETTE
 from ndttt.search import Event, Order, Result, Tree, alphabeta
 
@@ -45,15 +46,27 @@ class Worksheets:
     sheets: tuple[Worksheet, ...]
 
     def save(self, path: PathLike) -> Path:
-        """Write an HTML file to print, a page for each student. Gives the key, made beside it."""
+        """Write an HTML file to print, a page for each student. Gives the key, made beside it.
+
+        The key is also written as CSV. The three files are written together or not at all.
+        """
+        import pandas as pd
+
         target = Path(path).expanduser()
         if target.suffix.lower() not in (".html", ".htm"):
             raise BadInput(
                 f"worksheets are an .html file, not {quoted(target.name)}; "
                 "for a PDF, print that from a browser"
             )
-        write_whole(target, _page(self.sheets, key=False))
-        return write_whole(target.with_stem(f"{target.stem}_key"), _page(self.sheets, key=True))
+        key = beside(target, f"_key{target.suffix}")
+        write_together(
+            {
+                target: _page(self.sheets, key=False),
+                key: _page(self.sheets, key=True),
+                key.with_suffix(".csv"): csv_for_excel(pd.DataFrame(map(_answers, self.sheets))),
+            }
+        )
+        return key
 
     def __repr__(self) -> str:
         return "\n".join(map(repr, self.sheets))
@@ -126,6 +139,17 @@ def _cutting(events: list[Event], branching: int) -> list[tuple[int, ...]]:
 
 def _number(value: float | None) -> str:
     return "−∞" if value == -inf else "+∞" if value == inf else f"{value:g}"
+
+
+def _answers(sheet: Worksheet) -> dict[str, object]:
+    return {
+        "student": sheet.student,
+        "seed": sheet.seed,
+        "value": int(sheet.value),
+        "move": sheet.move,
+        "skipped": ", ".join(f"{leaf:g}" for leaf in sheet.skipped),
+        "fewest_leaves": _fewest_leaves(sheet.tree),
+    }
 
 
 def _page(sheets: tuple[Worksheet, ...], *, key: bool) -> str:

@@ -1,13 +1,13 @@
+import csv
 import re
 from collections import Counter
 from math import ceil, floor, inf
+from pathlib import Path
 
 import pytest
-from hypothesis import given, strategies as st
 
 from ndttt import BadInput
 from ndttt.coursework import worksheet, worksheets
-from ndttt.coursework._roster import parse_roster
 
 NAMES = [f"student_{number:02}" for number in range(1, 31)]
 
@@ -75,32 +75,33 @@ def test_the_students_copy_has_no_answers_and_names_stay_text(tmp_path):
     assert sheets.sheets[0].tree.draw()._repr_html_() in text  # this tree shows no values or cuts
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Student One\n\n Student  Two \n",
-        "#,Name\n1,Student One\n# away\n2,Student Two",
-        "Name\nStudent One\nStudent Two",
-        "Class list\n\nID;Name;Group\n1;Student One;a, b\n;;\n2;Student Two;c",
-        'Student,ID\n"    Points Possible",\nStudent One,1\nStudent Two,2\n"Student, Test",3',
-        "Surname\tFirst name\tEmail address\nOne\tStudent\tx\nTwo\tStudent\ty",
-    ],
-)
-def test_rosters(text):
-    assert parse_roster(text) == ["Student One", "Student Two"]
+def test_the_key_as_csv(tmp_path):
+    made = worksheets(["=1+1", "élève"], seed=5)
+    made.save(tmp_path / "w.html")
+    with (tmp_path / "w_key.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [row["student"] for row in rows] == ["'=1+1", "élève"]
+    for row, sheet in zip(rows, made.sheets, strict=True):
+        assert (int(row["value"]), row["move"]) == (sheet.value, sheet.move)
+        assert tuple(map(int, row["skipped"].split(","))) == sheet.skipped
 
 
-def test_commas_in_names_and_namesakes():
-    assert parse_roster('One, A\n"Two, B"\nLast, C') == ["One, A", "Two, B", "Last, C"]
-    assert parse_roster("name,id\nA,1\nA,2\nB,3") == ["A (1)", "A (2)", "B"]
+@pytest.mark.parametrize("blocked", ["w.html", "w_key.html", "w_key.csv"])
+@pytest.mark.parametrize("error", [PermissionError, KeyboardInterrupt])
+def test_sheets_and_key_are_written_together_or_not_at_all(tmp_path, monkeypatch, blocked, error):
+    worksheets(["a"], seed=1).save(tmp_path / "w.html")
+    (tmp_path / "w_key.html").unlink()
+    before, replace = {path: path.read_bytes() for path in tmp_path.iterdir()}, Path.replace
 
+    def refuse(draft, target):  # as Windows does when the file is open
+        if target.name == blocked:
+            raise error
+        return replace(draft, target)
 
-@given(st.lists(st.sampled_from(["name", "id", "last", "A", *',;\t"\n\r\x00# '])).map("".join))
-def test_any_roster_is_read_or_refused(text):
-    try:
-        assert all(parse_roster(text))
-    except BadInput as error:
-        assert "roster" in str(error)
+    monkeypatch.setattr(Path, "replace", refuse)
+    with pytest.raises((BadInput, KeyboardInterrupt)):
+        worksheets(["a"], seed=2).save(tmp_path / "w.html")
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
 @pytest.mark.parametrize(
@@ -125,7 +126,7 @@ def test_a_numbered_sheet_has_a_place_for_a_name(tmp_path):
 
 def test_the_command(run_ndttt, tmp_path):
     done = run_ndttt("worksheet", "-", "--count", 1, stdin="a\nb\n", cwd=tmp_path)
-    assert done.returncode == 0
+    assert done.returncode == 0 and "found 2 students in the input" in done.stdout
     assert (tmp_path / "worksheets.html").read_text(encoding="utf-8").count("<section") == 3
     assert (tmp_path / "worksheets_key.html").is_file()
     assert run_ndttt("worksheet", cwd=tmp_path).returncode == 2
