@@ -31,9 +31,9 @@ _DEEPEST, _MOST_ZIPS = 10, 2  # folders and zip files, one inside another
 _CLUTTER = ("__MACOSX", "__pycache__", "venv", "site-packages", "node_modules")
 _ANSWER = re.compile(rf"^def +({'|'.join(NAMES)}) *\(.*?(?=^[^\s#]|\Z)", re.MULTILINE | re.DOTALL)
 _BLANK = re.compile(r"^\s+(\.\.\.|raise NotImplementedError)", re.MULTILINE)
-_IMPORT = re.compile(
-    r"^[ \t]*(?:from +(\w+)|import +([\w, ]+)|%run +(?:-\w +)?(\w+))", re.MULTILINE
-)
+_IMPORT = re.compile(r"^[ \t]*import +([\w, ]+)", re.MULTILINE)
+_IMPORT_FROM = re.compile(r"^[ \t]*from +(\w+)\S* +import +(\([^)]*|[^#\n]*)", re.MULTILINE)
+_RUN = re.compile(r"^%run +(?:-\w +)?(\w+)", re.MULTILINE)
 
 
 class CodeFacts(NamedTuple):
@@ -41,7 +41,7 @@ class CodeFacts(NamedTuple):
 
     answers: frozenset[str] = frozenset()  # the assignment's functions that it fills in
     imports: frozenset[str] = frozenset()
-    takes_names_from: frozenset[str] = frozenset()  # as in `from rules import *`
+    takes: frozenset[tuple[str, str]] = frozenset()  # modules, each with a name or `*` from it
     digest: str = ""  # of its code, without comment lines and blank lines
 
 
@@ -85,12 +85,13 @@ class Item:
             text = "\n".join(cell.text for cell in read_cells(self.path))
         except BadInput:
             return CodeFacts()
-        imports = _IMPORT.findall(text)
+        taken = [*_IMPORT_FROM.findall(text), *((module, "*") for module in _RUN.findall(text))]
+        modules = re.findall(r"\w+", " ".join(_IMPORT.findall(text)))
         lines = [line.rstrip() for line in text.split("\n") if line.strip()[:1] not in "#"]
         return CodeFacts(
             frozenset(found[1] for found in _ANSWER.finditer(text) if not _BLANK.search(found[0])),
-            frozenset(re.findall(r"\w+", " ".join(map(" ".join, imports)))),
-            frozenset(taken or run for taken, _, run in imports),
+            frozenset([*modules, *(module for module, _ in taken)]),
+            frozenset((m, name) for m, names in taken for name in re.findall(r"\w+|\*", names)),
             hashlib.sha256("\n".join(lines).encode(errors="replace")).hexdigest(),
         )
 

@@ -147,19 +147,34 @@ def _main_file(code: list[_Handed]) -> _Handed:
     """Of the last attempt: the assignment's own file, else the fullest, else the newest."""
     latest = {file.path: file for file in code}  # a later upload replaces one of the same name
     current = [file for file in code if file.order == latest[file.path].order]
+    answers = {file: _answers(file, current) for file in current}
 
     def promise(file: _Handed) -> tuple[object, ...]:
-        own, taken = file.item.code.answers, file.item.code.takes_names_from
-        answers = own.union(*(f.item.code.answers for f in current if f.module in taken))
-        importers = [f for f in current if file.module in f.item.code.imports - {f.module}]
-        is_helper = any(importer.item.code.answers for importer in importers)
-        is_named = bool(answers and re.search("(?i)homework|tictactoe", file.path.name))
+        own = file.item.code.answers
+        users = [f for f in current if file.module in f.item.code.imports - {f.module}]
+        users = [user for user in users if user.item.code.answers]
+        is_part = any(answers[file] <= answers[user] for user in users)
+        is_named = bool(answers[file] and re.search("(?i)homework|tictactoe", file.path.name))
         is_python = bool(CODE_SUFFIX.search(file.path.name))
-        attempt = "" if is_helper else file.attempt
         newest = file.number, _copy_number(file), file.item.path.stat().st_mtime, file.item.shown
-        return attempt, is_named, len(answers), bool(own), is_python, newest
+        attempt = (
+            "" if is_part or (users and not is_named) else file.attempt
+        )  # a helper may be sent alone
+        fullest = len(answers[file]), bool(own), not users
+        return attempt, not is_part, is_named, fullest, is_python, newest
 
     return max(current, key=promise)
+
+
+def _answers(file: _Handed, others: list[_Handed]) -> frozenset[str]:
+    """The assignment's functions that a file defines, or imports by name from the others."""
+    takes = file.item.code.takes
+    return file.item.code.answers | {
+        name
+        for other in others
+        for name in other.item.code.answers
+        if (other.module, name) in takes or (other.module, "*") in takes
+    }
 
 
 def _beside(main: _Handed, files: list[_Handed]) -> dict[str, _Handed]:

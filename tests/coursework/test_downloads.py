@@ -131,6 +131,20 @@ def test_the_right_file_is_chosen_and_every_other_has_a_fate(folder):
     }
 
 
+@pytest.mark.parametrize(
+    ("main", "other"),
+    [
+        (("a.py", "from tictactoe import *" + MINIMAX), ("tictactoe.py", RULES)),
+        (("a.py", "from z import *\ndef utility(board):\n    return 0"), ("z.py", RULES)),
+        (("a.py", PLAIN), ("z.py", "from a import minimax\ndef utility(board):\n    return 0")),
+        (("a.py", PLAIN), ("z.py", "from a import *\nprint(minimax('XOXXOOOX.'))")),
+    ],
+)
+def test_the_file_that_has_all_the_answers_is_the_one_marked(folder, main, other):
+    fill(folder / "s", dict([main, other]))
+    assert marked(folder) == {"s": "s/a.py"}
+
+
 def test_canvas(folder):
     files = {
         "one_101_9001_homework.py": "from helpers import *" + MINIMAX,
