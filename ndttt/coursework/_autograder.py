@@ -12,7 +12,8 @@ from typing import Any
 from ndttt._errors import BadInput
 from ndttt._files import PathLike, write_whole
 from ndttt._formatting import printable, quoted
-from ndttt.coursework._grading import Grade, grade, require_points
+from ndttt.coursework._gradebook import Grade
+from ndttt.coursework._grading import grade, require_points
 from ndttt.coursework._isolation import Limits
 from ndttt.coursework._report import FunctionResult, Report
 
