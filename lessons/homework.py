@@ -107,6 +107,8 @@ expect(utilities, [Position.from_grid(b).utility for b in endings], hint="Look a
 def winner(board):
     """The side with a line, "X" or "O"; None if there is none."""
     # BEGIN ANSWER
+    # The third board above has three equal cells in its top row, but they are blank. `!= "."`
+    # keeps them from ending the search for a line before it reaches the bottom row.
     for a, b, c in LINES:
         if board[a] == board[b] == board[c] != ".":
             return board[a]
@@ -123,16 +125,12 @@ def is_terminal(board):
 
 def utility(board):
     # BEGIN ANSWER
+    # The second board above is full and also won, so look for a line before calling a draw.
     return {"X": 1, "O": -1, None: 0}[winner(board)]
     # END ANSWER
 
 
 check(is_terminal, utility)
-
-# %% [markdown] tags=["solution"]
-# The second board is full *and* won, so look for a line before calling a draw. The third has three
-# equal cells in its top row, but they are blank: `!= "."` keeps them from ending the search for a
-# line before it reaches the bottom row.
 
 # %% [markdown]
 # ## 3. Minimax
@@ -191,6 +189,8 @@ gallery(map(Position.from_grid, replies), captions=captions, size=26)
 # %%
 def alphabeta(board, alpha=-inf, beta=inf):
     # BEGIN ANSWER
+    # This version returns the edge of the window when the value lies beyond it (fail-hard).
+    # Lesson 04's returns the best value that it saw (fail-soft). Both keep the table's promise.
     if is_terminal(board):
         return utility(board)
     for child in successors(board):
@@ -207,10 +207,6 @@ def alphabeta(board, alpha=-inf, beta=inf):
 
 check(alphabeta)
 
-# %% [markdown] tags=["solution"]
-# This version returns the edge of the window when the value lies beyond it (*fail-hard*).
-# Lesson 04's returns the best value that it saw (*fail-soft*). Both keep the promise in the table.
-
 # %% [markdown]
 # ## 5. Choosing a move
 #
@@ -221,6 +217,9 @@ check(alphabeta)
 # %%
 def best_move(board):
     # BEGIN ANSWER
+    # Each successor gets a wide-open window, so each value is exact and a tie is a true tie. The
+    # second part of `merit` then prefers a move that wins at once. The tip that remains is the
+    # second of the extras below.
     sign = 1 if turn(board) == "X" else -1
 
     def merit(index):
@@ -232,11 +231,6 @@ def best_move(board):
 
 
 check(best_move)
-
-# %% [markdown] tags=["solution"]
-# Each successor gets a wide-open window, so each value is exact and a tie is a true tie. The second
-# part of `merit` then prefers a move that wins at once. The tip that remains is the second of the
-# extras below.
 
 # %% [markdown]
 # ## 6. Play against your own code
@@ -270,3 +264,63 @@ check()
 #    no tips left.
 # 3. Put `@functools.cache` on `minimax`. Why is that safe, when a table of `alphabeta`'s answers
 #    that is looked up by board alone is not?
+
+# %% [markdown] tags=["nbgrader"]
+# ## Your marks
+#
+# nbgrader takes your marks from the cells below, and you do not need to read them. They mark all
+# the code that has been run so far, so put any cells of your own above this one.
+
+
+# %% tags=["nbgrader"]
+def _mark_homework(**points):
+    # The imports are in here so that they replace none of your names.
+    import json
+    import os
+    import shutil
+    import tempfile
+    from pathlib import Path
+
+    from IPython import get_ipython
+
+    shell = get_ipython()
+    history = shell.history_manager.input_hist_raw[1:] if shell else []
+    cells = [{"cell_type": "code", "source": source} for source in history]
+    try:
+        from ndttt.coursework import grade
+
+        with tempfile.TemporaryDirectory() as folder:
+            work = Path(folder, "work")
+            work.mkdir()
+            (work / "homework.ipynb").write_text(json.dumps({"cells": cells}))
+            for helper in Path().glob("*.py"):
+                shutil.copy(helper, work)
+            return grade(folder, points=points, progress=False).grades[0]
+    except (Exception, KeyboardInterrupt):  # nbgrader interrupts a cell when its time is up
+        if os.environ.get("NBGRADER_EXECUTION") == "autograde":
+            os._exit(1)  # so that nbgrader reports an error, and not a mark of 0
+        raise
+
+
+_marked = _mark_homework(
+    successors=15, is_terminal=10, utility=10, minimax=25, alphabeta=25, best_move=15
+)
+_marked.report
+
+# %% tags=["nbgrader"] grade_id="successors" points=15
+_marked.marks["successors"]
+
+# %% tags=["nbgrader"] grade_id="is_terminal" points=10
+_marked.marks["is_terminal"]
+
+# %% tags=["nbgrader"] grade_id="utility" points=10
+_marked.marks["utility"]
+
+# %% tags=["nbgrader"] grade_id="minimax" points=25
+_marked.marks["minimax"]
+
+# %% tags=["nbgrader"] grade_id="alphabeta" points=25
+_marked.marks["alphabeta"]
+
+# %% tags=["nbgrader"] grade_id="best_move" points=15
+_marked.marks["best_move"]

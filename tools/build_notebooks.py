@@ -16,6 +16,10 @@ of the student's copy. The copy with answers goes to `notebooks/solutions/`.
 
 A cell tagged "faulty" checks code that is wrong on purpose, and the tests expect its check to fail.
 Every other check must pass once the answers are in.
+
+A cell tagged "nbgrader" is also left out of the student's copy, and makes the copy with answers a
+source notebook for nbgrader. With `grade_id="minimax" points=25` after its tag, it is a test cell.
+nbgrader hides only the answers themselves, so such a lesson explains them in comments inside them.
 """
 
 import argparse
@@ -54,9 +58,12 @@ def _copy(source: Path, *, answers: bool) -> NotebookNode:
     notebook: NotebookNode = jupytext.read(source, fmt="py:percent")
     notebook.metadata.pop("jupytext", None)
     notebook.metadata.update(kernelspec=_KERNEL, language_info={"name": "python"})
+    is_for_nbgrader = answers and any("nbgrader" in _tags(cell) for cell in notebook.cells)
     for number, cell in enumerate(notebook.cells):
         cell.id = f"cell-{number}"
         cell.metadata.pop("lines_to_next_cell", None)
+        if is_for_nbgrader:
+            _prepare_for_nbgrader(cell)
         if cell.cell_type == "markdown" and answers:  # links go up, out of solutions/
             cell.source = re.sub(r"\]\((?=[\w./]+\.ipynb)", "](../", cell.source)
         elif answers:
@@ -65,8 +72,34 @@ def _copy(source: Path, *, answers: bool) -> NotebookNode:
             cell.source = _BLOCK.sub(r"\1...  # your answer\n", cell.source).rstrip()
             cell.source = _LINE.sub(r"\1 ...  # your answer", cell.source)
     if not answers:
-        notebook.cells = [c for c in notebook.cells if "solution" not in c.metadata.get("tags", [])]
+        notebook.cells = [c for c in notebook.cells if not _tags(c) & {"solution", "nbgrader"}]
     return notebook
+
+
+def _tags(cell: NotebookNode) -> set[str]:
+    return set(cell.metadata.get("tags", []))
+
+
+def _prepare_for_nbgrader(cell: NotebookNode) -> None:
+    """Mark a cell's answers in nbgrader's way, and label it as an answer, a test or locked."""
+    if "solution" in _tags(cell):
+        raise ValueError("nbgrader would release a solution cell; move its text into an answer")
+    if cell.cell_type == "markdown":
+        cell.source = cell.source.replace("`...`", "`raise NotImplementedError()`")
+    is_answer, is_test = "ANSWER" in cell.source, "points" in cell.metadata
+    if is_answer or "nbgrader" in _tags(cell):
+        cell.metadata.nbgrader = {
+            "schema_version": 3,
+            "grade_id": cell.metadata.pop("grade_id", cell.id),
+            "solution": is_answer,
+            "grade": is_test,
+            "locked": not is_answer,
+            **({"points": cell.metadata.pop("points")} if is_test else {}),
+        }
+    cell.source = _BLOCK.sub(r"\1# BEGIN SOLUTION\n\2\1# END SOLUTION\n", cell.source)
+    cell.source = _LINE.sub(
+        r"# Write your answer as: \1 ...\n# BEGIN SOLUTION\n\g<0>\n# END SOLUTION", cell.source
+    )
 
 
 def execute(notebook: NotebookNode, *, timeout: int = 600) -> NotebookNode:

@@ -107,7 +107,7 @@ def exercises(student):
 
 def worked_answers(blank, answered):
     """The pieces of code that the answered copy of a cell has in place of the blanks."""
-    old, new = blank.splitlines(), answered.splitlines()
+    old, new = (re.sub(r"(?m)^ *#.*\n?", "", text).splitlines() for text in (blank, answered))
     for kind, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         if kind == "replace":
             start = "\n".join(old[a:b]).partition(BLANK)[0]
