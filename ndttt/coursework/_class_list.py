@@ -115,8 +115,9 @@ class ClassList:
         return [
             row
             for row in self.body
-            if row.cell(*self.name_columns, *self.id_columns) or not self.name_columns
+            if letters_of(row.cell(*self.name_columns, *self.id_columns)) or not self.name_columns
             if not any(_NOT_STUDENTS.fullmatch(row.cell(*c)) for c in ([0], self.name_columns))
+            if row.cell(*self.name_columns, *self.id_columns) != "Total"
             if row.cell(*role).casefold() not in _STAFF
         ]
 
@@ -139,8 +140,8 @@ class ClassList:
             names = [row.cells[c] for c in self.name_columns if c < len(row.cells)]
             if row.has_open_quote or (self.delimiter and any("\n" in n.strip() for n in names)):
                 raise BadInput(
-                    f'{self.source}, line {row.line}: a quotation mark (") is not closed; '
-                    "add the missing one"
+                    f'{self.source}, line {row.line}: a quotation mark (") is not closed on '
+                    "that line; add the missing one, and keep each student on one line"
                 )
             is_split = any(self.text[start] == " " for start, end in row.spans if end > start)
             extra = row.cells[len(self.headings) :]

@@ -189,14 +189,14 @@ class GradeColumn:
         if found := _MOST_IN_HEADING.search(heading):
             return found[1]
         for other in table.body[:3]:
-            if other.cell(0) == "Points Possible":
+            if "Points Possible" in map(str.strip, other.cells):
                 return other.cell(self.column)
         stated = [c for c, head in enumerate(table.headings) if letters_of(head) in _MOST_COLUMNS]
         return "100" if heading.endswith("(Percentage)") else row.cell(*stated[:1])
 
 
 def _tidy_id(text: str) -> str:
-    return text.lstrip("#").casefold()  # Brightspace writes `#1001`
+    return text.lstrip("#").removesuffix(".0").casefold()  # as in `#1001` and `1001.0`
 
 
 def _find_column(table: ClassList, name: str) -> int:

@@ -28,6 +28,7 @@ def read(tmp_path_factory):
         'Student,ID\n"    Points Possible",\nStudent One,1\nStudent Two,2\n"Student, Test",3',
         "Student,ID,HW\n,,Manual Posting\nStudent One,1,\nStudent Two,2,",
         "Surname\tFirst name\tEmail address\nOne\tStudent\tx\nTwo\tStudent\ty",
+        "Name,ID\n-,-\nStudent One,1\nStudent Two,2\nTotal,\n```",
         "Vorname;Nachname\nStudent;One\nStudent;Two",
         "Name;Vorname\nOne;Student\nTwo;Student",
         "Prénom,Nom de famille\nStudent,One\nStudent,Two",

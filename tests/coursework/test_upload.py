@@ -131,6 +131,12 @@ def test_decimal_commas_and_short_rows(tmp_path):
     assert written.decode() == export.format(";;8,5")
 
 
+def test_an_export_that_was_saved_again_with_its_columns_moved(tmp_path):
+    export = "Section,HW 1 (5),ID,Student\n,10.0,,Points Possible\na,{},101.0,A\n"
+    _, written = upload(tmp_path, ["b_101_901_a.py"], export.format(""))
+    assert written.decode() == export.format(8.5)
+
+
 def test_a_workbook(tmp_path):
     book = openpyxl.Workbook()
     for row in (["Username", "HW", "Total"], ["a", "-", "=B2*2"], ["b", 3, "007"]):
