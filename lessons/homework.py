@@ -290,12 +290,12 @@ def _mark_homework(**points):
         from ndttt.coursework import grade
 
         with tempfile.TemporaryDirectory() as folder:
-            work = Path(folder, "work")
-            work.mkdir()
+            work = Path(folder, "student", "work")
+            work.mkdir(parents=True)
             (work / "homework.ipynb").write_text(json.dumps({"cells": cells}))
             for helper in Path().glob("*.py"):
                 shutil.copy(helper, work)
-            return grade(folder, points=points, progress=False).grades[0]
+            return grade(folder, points=points, progress=False, assignment="work").grades[0]
     except (Exception, KeyboardInterrupt):  # nbgrader interrupts a cell when its time is up
         if os.environ.get("NBGRADER_EXECUTION") == "autograde":
             os._exit(1)  # so that nbgrader reports an error, and not a mark of 0

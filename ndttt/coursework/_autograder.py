@@ -2,8 +2,6 @@
 
 import io
 import json
-import shutil
-import tempfile
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -13,7 +11,7 @@ from ndttt._errors import BadInput
 from ndttt._files import PathLike, write_whole
 from ndttt._formatting import printable, quoted
 from ndttt.coursework._gradebook import Grade
-from ndttt.coursework._grading import grade, require_points
+from ndttt.coursework._grading import grade_one, require_points
 from ndttt.coursework._isolation import Limits
 from ndttt.coursework._report import FunctionResult, Report
 
@@ -21,7 +19,6 @@ _PACKAGE = Path(__file__).parents[1]
 _TEMPLATES = Path(__file__).with_name("_templates")
 _SCRIPTS = ("run_autograder", "setup.sh")
 _SETTINGS = "settings.json"
-_NO_CODE = "No .py or .ipynb file was found in your submission. Submit your notebook itself."
 
 
 def save_autograder(path: PathLike, points: Mapping[str, float] | None, limits: Limits) -> Path:
@@ -55,22 +52,15 @@ def write_results(root: PathLike) -> None:
     """Mark `submission/` and write `results/results.json`. `run_autograder` calls this."""
     settings = json.loads(Path(root, "source", _SETTINGS).read_bytes())
     require_points(settings["points"])  # an instructor's bad edit must not be blamed on a student
-    Limits(settings["seconds"], settings["megabytes"])
-    with tempfile.TemporaryDirectory(prefix="ndttt-", ignore_cleanup_errors=True) as folder:
-        shutil.copytree(Path(root, "submission"), Path(folder, "submission"), symlinks=True)
-        try:
-            marked = grade(folder, **settings, jobs=1, progress=False).grades[0]
-        except BadInput:
-            results = {"score": 0, "output": _NO_CODE}
-        else:
-            results = _results(marked)
+    limits = Limits(settings["seconds"], settings["megabytes"], by_cpu=True)
+    results = _results(grade_one(Path(root, "submission"), settings["points"], limits))
     text = json.dumps(results | {"output_format": "text"}, indent=2)
     write_whole(Path(root, "results", "results.json"), text)
 
 
 def _results(marked: Grade) -> dict[str, Any]:
     report = marked.report
-    lines = [f"File: {marked.file}", *(f"Note: {note}" for note in report.notes)]
+    lines = [f"File: {marked.file or 'none'}", *(f"Note: {note}" for note in report.notes)]
     return {
         "score": marked.score,
         "output": "\n".join(map(printable, lines)),

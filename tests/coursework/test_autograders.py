@@ -142,6 +142,12 @@ def test_a_submission_that_cannot_be_read_is_told_why(unpack):
     assert scores(results) == {f"{name} (could not be judged)": 0 for name in POINTS}
 
 
+def test_all_the_files_are_one_students_whatever_their_names(unpack):
+    files = {"first.py": WRONG_UTILITY, "second.py": WRONG_UTILITY, "third.py": PLAIN}
+    results = submit(unpack("--points", "utility=1"), files)
+    assert results["score"] == 1 and "File: third.py" in results["output"]
+
+
 def test_a_function_with_no_verdict_is_not_called_a_failure(unpack):
     code = "from not_installed import table\ndef utility(board):\n    return table[board]"
     (test,) = submit(unpack("--points", "utility=1"), {"homework.py": code})["tests"]
