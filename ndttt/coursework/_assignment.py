@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from math import inf
 from numbers import Integral, Real
@@ -13,6 +14,7 @@ from ndttt.coursework import _boards as truth
 WIDE_OPEN = (-inf, inf)
 NARROW = ((-1, 1), (0, inf), (-inf, 0), (0, 1), (-1, 0))
 
+_WHOLE, _REAL = (int, Integral), (int, float, Real)  # an abstract class is slow to test
 _ANSWERS: dict[str, Callable[[str], Any]] = {
     "start": truth.to_rows,
     "turn": truth.turn,
@@ -43,7 +45,7 @@ class Task:
     cs50: bool = False
     sides: str = "XO"  # whose turns it is asked about
 
-    @property
+    @cached_property
     def searches(self) -> bool:
         return self.kind in ("value", "window", "move")
 
@@ -75,7 +77,7 @@ class Task:
 
     def arguments(self, case: Case) -> tuple[Any, ...]:
         board = truth.to_rows(case.board) if self.cs50 else case.board
-        return (board, *case.extra) if self.parameters else ()
+        return () if self.kind == "start" else (board, *case.extra)
 
     def answer(self, case: Case) -> Any:
         """One right answer, in the form that the student's function gives it."""
@@ -93,10 +95,10 @@ class Task:
     def index(self, move: Any) -> int | None:
         """The cell that an answer names, counted from 0."""
         if not self.cs50:
-            is_cell = isinstance(move, Integral) and not isinstance(move, bool)
+            is_cell = isinstance(move, _WHOLE) and not isinstance(move, bool)
             return int(move) - 1 if is_cell and 1 <= int(move) <= 9 else None
         is_pair = isinstance(move, tuple | list) and len(move) == 2
-        if is_pair and all(isinstance(part, Integral) and 0 <= int(part) < 3 for part in move):
+        if is_pair and all(isinstance(part, _WHOLE) and 0 <= int(part) < 3 for part in move):
             return int(3 * move[0] + move[1])
         return None
 
@@ -110,13 +112,14 @@ class Task:
 
     def settle(self, given: Any) -> Any:
         """An answer with any generator in it run, which may call more of the student's code."""
-        lazy = isinstance(given, Iterable) and not isinstance(given, str | list | set | dict)
-        return list(islice(given, 100)) if lazy and self.kind in ("boards", "actions") else given
+        if self.kind not in ("boards", "actions") or isinstance(given, str | list | set | dict):
+            return given
+        return list(islice(given, 100)) if isinstance(given, Iterable) else given
 
     def accepts(self, case: Case, given: Any) -> bool:
-        kind, right = self.kind, self.answer(case)
-        if kind == "move" and right is not None:
+        if self.kind == "move" and not truth.is_over(case.board):
             return self.index(given) in truth.best_moves(case.board)
+        kind, right = self.kind, self.answer(case)
         if kind in ("utility", "value", "window"):
             return agrees_within(given, right, *(case.extra or WIDE_OPEN))
         if kind == "over":
@@ -147,11 +150,13 @@ class Task:
 
 
 def is_number(thing: Any) -> bool:
-    return isinstance(thing, Real) and not isinstance(thing, bool)
+    return isinstance(thing, _REAL) and not isinstance(thing, bool)
 
 
 def agrees_within(given: Any, right: float, low: float, high: float) -> bool:
     """Outside the window, any value on the right side of it is as good."""
+    if type(given) is int and given == right:
+        return True
     return is_number(given) and min(max(given, low), high) == min(max(right, low), high)
 
 

@@ -15,6 +15,7 @@ def turn(board: str) -> str:
     return "X" if board.count("X") == board.count("O") else "O"
 
 
+@cache
 def owner(board: str, lines: tuple[tuple[int, ...], ...] = LINES) -> str | None:
     """The side that fills one of the lines."""
     return next((board[a] for a, b, c in lines if board[a] == board[b] == board[c] != "."), None)
@@ -52,7 +53,8 @@ def value(board: str) -> int:
 
 
 def best_moves(board: str) -> list[int]:
-    return [index for index, child in moves(board).items() if value(child) == value(board)]
+    best = value(board)
+    return [index for index, child in moves(board).items() if value(child) == best]
 
 
 def winning_moves(board: str, mark: str) -> list[int]:
@@ -91,16 +93,17 @@ def shape_of(board: str) -> str:
 
 
 def to_rows(board: str) -> list[list[str | None]]:
-    return [[None if mark == "." else mark for mark in board[i : i + 3]] for i in (0, 3, 6)]
+    cells = [None if mark == "." else mark for mark in board]
+    return [cells[:3], cells[3:6], cells[6:9]]
 
 
 def as_board(thing: Any) -> str | None:
     """A string from nine marks, three rows of them or a `Position`; None from anything else."""
+    if isinstance(thing, str):
+        return thing if len(thing) == 9 and not thing.strip("XO.") else None
     if isinstance(thing, Position):  # one that is still being made has no game yet
         is_ready = hasattr(thing, "_waiter") and thing.game == GAME
         return thing.to_grid().replace("/", "") if is_ready else None
-    if isinstance(thing, str):
-        return thing if len(thing) == 9 and not thing.strip("XO.") else None
     if not isinstance(thing, list | tuple) or len(thing) not in (3, 9):
         return None
     try:

@@ -25,11 +25,13 @@ from ndttt.coursework._introspection import (
     Function,
     has_own_class,
     is_own,
+    is_self_contained,
     namespaces,
+    own_functions,
     reachable,
     recursive_functions,
 )
-from ndttt.coursework._memory import Memory, searches_with_state
+from ndttt.coursework._memory import UNSET, Memory, pure_functions, searches_with_state
 from ndttt.rules import Position
 
 REQUIRED = 4  # free cells; a slow solution must get this far to pass
@@ -38,6 +40,7 @@ _SMALL = 3  # free cells; up to here, every recursive call is really made
 _PATIENCE = 2.0  # CPU seconds for any call, however small
 _PER_NODE = 25e-6  # and at least this much for each node of its game tree
 _SURVEY_SECONDS = 3.0
+_BATCH_SECONDS = 0.5
 _SIMPLE = {type(None), str, int, float, bool, Inert, Position}
 _OUR_SEARCHES = tuple(
     str(Path(PACKAGE, part)) for part in ("search", "solving", "players", "counting/_census")
@@ -121,8 +124,7 @@ class Recording:
         return [node for node in self.nodes if not is_inside_a_node(node.caller)]
 
     def _see(self, frame: FrameType, event: str, _: Any) -> None:
-        code = frame.f_code
-        if event not in ("call", "return") or code.co_name.endswith(("comp>", "expr>")):
+        if event.startswith("c_") or (code := frame.f_code).co_name.endswith(("comp>", "expr>")):
             return
         if event == "return":
             if self._stack:
@@ -136,8 +138,8 @@ class Recording:
         if len(self.visits) >= self.most:
             stop_now()
         is_students = is_own(code.co_filename)
-        names = code.co_varnames[: code.co_argcount] if is_students else ()
-        arguments = [frame.f_locals[name] for name in names if name in frame.f_locals]
+        given = frame.f_locals if is_students else {}
+        arguments = [given[name] for name in code.co_varnames[: code.co_argcount] if name in given]
         board = self._find_board(code, arguments) if is_students else None
         visit = Call(code, board, self._stack[-1][0] if self._stack else None)
         may_search = is_students and code.co_name != "<lambda>"
@@ -152,14 +154,20 @@ class StudentFunction:
 
     def __init__(self, task: Task, function: Function, *, is_seeded: bool = True) -> None:
         self.task, self.function = task, function
-        self.is_seeded = is_seeded and task.searches
+        self.is_seeded = is_seeded and task.searches and not is_self_contained(function)
         self.memory = Memory(function)
+        self.answers: dict[Any, Any] = {}  # see `answers_of`
         self.pace = 0.0  # seconds for each node of the game tree, as last measured
         # A whole program notes whose turn is next, or that the game is over. That is undone.
         self.starts_afresh = not task.is_homework
 
     def nodes(self, case: Case) -> int:
         return truth.tree_size(case.board) if self.task.searches else 1
+
+    def answers_of(self, helper: Function) -> dict[Any, Any]:
+        """What a helper has returned so far, with its code and that of its own helpers as it is."""
+        version = helper, frozenset((f, f.__code__) for f in own_functions(helper))
+        return self.answers.setdefault(version, {}) if self.task.is_homework else {}
 
     def ask(self, case: Case, *, at_most: float = 600) -> Reply:
         task, arguments = self.task, self._prepare(case)
@@ -224,7 +232,8 @@ class Sweep:
     """Every question of a task, smallest problem first, until one is answered wrongly.
 
     No new call is begun after `seconds`, or `grace` more for the boards that a pass requires.
-    `right` holds the replies that `accepts` found right.
+    `right` holds the replies that `accepts` found right. A search's pure helpers are run only
+    once for each board.
     """
 
     def __init__(
@@ -241,7 +250,18 @@ class Sweep:
         self.right: dict[str, Reply] = {}
         self._replies = partial(student.replies, seconds=min(_SURVEY_SECONDS, seconds / 6))
         student.memory.reset()
-        self.wrong = self._first_wrong()
+        pure = pure_functions(student.function) if student.task.is_homework else []
+        self._is_pure, searches = student.function in pure, recursive_functions(student.function)
+        helpers = [f for f in pure if f.__code__.co_argcount == 1 and f not in searches]
+        helpers *= student.task.searches and not student.task.cs50
+        tables = {id(helper): _tabulated(helper, student.answers_of(helper)) for helper in helpers}
+        with swapped(namespaces(student.function), tables):
+            self.wrong = wrong = self._first_wrong()
+        if wrong and tables and not wrong.timed_out and accepts(student.ask(wrong.case)):
+            student.memory.reset()  # only the student's code exactly as written can fail
+            self.deadline = max(self.deadline, clock() + min(seconds, _SURVEY_SECONDS))
+            self.right.clear()
+            self.wrong = self._first_wrong()
 
     @property
     def is_too_slow(self) -> bool:
@@ -272,7 +292,7 @@ class Sweep:
         if not self.student.task.searches:
             return self._work_through(cases)
         if not has_changed and not searches_with_state(function):
-            with remembering(function, self.student.task.held_board):
+            with remembering(function, self.student.task.held_board, self.student.answers_of):
                 wrong = self._work_through(cases)
             if not wrong or wrong.timed_out:
                 return wrong
@@ -289,25 +309,44 @@ class Sweep:
         return self._work_through(rest) or wrong
 
     def _work_through(self, cases: list[Case]) -> Reply | None:
-        student = self.student
-        for _, ply in groupby(cases, lambda case: case.board.count(".")):
-            started, nodes = self.clock(), 0
+        student, cases = self.student, cases[self._batch(cases) :] if self._is_pure else cases
+        for free, ply in groupby(cases, lambda case: case.board.count(".")):
+            deadline, nodes = self.deadline + self.grace * (free <= REQUIRED), 0
+            started = now = self.clock()
             for case in ply:
-                deadline = self.deadline + self.grace * (case.board.count(".") <= REQUIRED)
-                left = deadline - self.clock()
-                is_required = truth.is_over(case.board) and student.task.kind == "move"
-                if left < student.pace * student.nodes(case) and not is_required:
+                left, size = deadline - now, student.nodes(case)
+                is_required = student.task.kind == "move" and truth.is_over(case.board)
+                if left < student.pace * size and not is_required:
                     return None
-                reply = student.ask(case, at_most=max(left, 0) + 2)
-                if reply.timed_out and self.clock() > deadline and not is_required:
+                reply, now = student.ask(case, at_most=max(left, 0) + 2), self.clock()
+                if now > deadline and reply.timed_out and not is_required:
                     return None
                 if not self.accepts(reply):
                     return reply
                 self.right[case.board] = reply
-                nodes += student.nodes(case)
+                nodes += size
                 if nodes > 500:
-                    student.pace = (self.clock() - started) / nodes
+                    student.pace = (now - started) / nodes
         return None
+
+    def _batch(self, cases: list[Case]) -> int:
+        """How many it gets right in a row under one guard, which costs less than one for each."""
+        student, task, started, done = self.student, self.student.task, self.clock(), []
+
+        def ask_all() -> None:
+            for case in cases:
+                arguments = task.arguments(case)
+                reply = Reply(case, True, value := task.settle(student.function(*arguments)))
+                is_tidy = task.changed_board(case, arguments, value) is None
+                if not (is_tidy and task.accepts(case, value) and self.accepts(reply)):
+                    return
+                self.right[case.board] = reply
+                done.append(case)
+
+        guarded(ask_all, cpu_limit(_BATCH_SECONDS))
+        if (nodes := sum(map(student.nodes, done))) > 500:
+            student.pace = (self.clock() - started) / nodes
+        return len(done)
 
     def _further(self) -> Iterator[Reply]:
         """Questions that going from small boards to large would never raise."""
@@ -333,12 +372,14 @@ class Sweep:
 
 
 @contextlib.contextmanager
-def remembering(function: Function, held_board: Callable[[], Any]) -> Iterator[None]:
+def remembering(
+    function: Function, held_board: Callable[[], Any], answers_of: Function = lambda _: {}
+) -> Iterator[None]:
     """Answer a repeated recursive call with what the same code returned before.
 
     For code that keeps no state this changes no answer, and 2 million nodes become 20 thousand.
     """
-    swaps = {id(helper): _memoised(helper, held_board) for helper in recursive_functions(function)}
+    swaps = {id(f): _memoised(f, held_board, answers_of(f)) for f in recursive_functions(function)}
     classes = [
         kind for kind in reachable(function) if isinstance(kind, type) and has_own_class(kind)
     ]
@@ -346,14 +387,15 @@ def remembering(function: Function, held_board: Callable[[], Any]) -> Iterator[N
         yield
 
 
-def _memoised(function: Function, held_board: Callable[[], Any]) -> Function:
-    answers: dict[Any, Any] = {}
+def _memoised(function: Function, held_board: Callable[[], Any], answers: dict[Any, Any]) -> Any:
     is_held = held_board() is not None
 
     @wraps(function)
     def remembered(*args: Any, **named: Any) -> Any:
         try:
-            key = tuple([a if type(a) in _SIMPLE else _frozen(a, is_argument=True) for a in args])
+            key: Any = args
+            if not _SIMPLE.issuperset(map(type, args)):
+                key = tuple([_frozen(argument, is_argument=True) for argument in args])
             if named or is_held:
                 key = key, _frozen((named, held_board()))
         except TypeError:
@@ -367,8 +409,27 @@ def _memoised(function: Function, held_board: Callable[[], Any]) -> Function:
     return remembered
 
 
+def _tabulated(helper: Function, answers: dict[Any, Any]) -> Function:
+    """A pure function of one argument, which works out its answer for each string only once."""
+    shared = {id(t) for t in reachable(helper) if type(t) is list}  # a caller may change these
+
+    @wraps(helper)
+    def looked_up(board: Any) -> Any:  # `*args` would cost more than most helpers do
+        if type(board) is not str:
+            return helper(board)
+        if (answer := answers.get(board, UNSET)) is UNSET:
+            answer = helper(board)
+            is_new_list = type(answer) is list and id(answer) not in shared
+            if not _is_unchangeable(tuple(answer) if is_new_list else answer):
+                return answer
+            answers[board] = answer
+        return answer.copy() if type(answer) is list else answer
+
+    return looked_up
+
+
 def _is_unchangeable(thing: Any) -> bool:
-    is_simple = thing is None or isinstance(thing, str | int | float)
+    is_simple = thing is None or isinstance(thing, (str, int, float))
     return is_simple or (type(thing) is tuple and all(map(_is_unchangeable, thing)))
 
 

@@ -3,9 +3,12 @@
 import __future__
 
 import ast
+import copy
 import dis
 import inspect
 import linecache
+import math
+import re
 import sys
 import sysconfig
 import traceback
@@ -32,6 +35,12 @@ _LIBRARIES = (
     *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
 )
 _IDLE = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE", "POP_TOP"}
+_SCALARS, _CONTAINERS = {type(None), bool, int, float, str}, {tuple, list, dict, set, frozenset}
+_TAME = {id(math), id(copy), id(copy.deepcopy)}
+_WRITES = re.compile(
+    r"(STORE|DELETE)_(SUBSCR|SLICE)|BINARY_OP .*=|LOAD_(ATTR|METHOD) .*"
+    r"(add|append|clear|discard|extend|insert|item__|pop|remove|reverse|setdefault|sort|update)"
+)
 _FEW = 10  # items in a container that is looked into
 
 
@@ -109,6 +118,33 @@ def own_functions(*roots: Any) -> list[FunctionType]:
     ]
 
 
+def is_self_contained(function: Function) -> bool:
+    """Whether it uses only plain functions and small data, and so nothing such as `random`."""
+    plain = [f for f in own_functions(function) if not f.__closure__]
+    known = {id(f) for f in plain if not names_in(f.__code__, "IMPORT_GLOBAL")} | _TAME
+    data = [thing for thing in reachable(function) if id(thing) not in known]
+    return all(type(t) in _SCALARS or (type(t) in _CONTAINERS and len(t) <= _FEW) for t in data)
+
+
+def changeable_data(function: Function) -> set[int]:
+    """The `id`s of the lists, sets and dictionaries that are named by code that changes any."""
+    functions = own_functions(function)
+    writing = {f for f in functions if _writes(f.__code__)}
+    writers = [f for f in functions if writing.intersection(own_functions(f))]
+    named = [part for f in writers for part in _parts(f) if not callable(part)]
+    return {id(thing) for thing in reachable(*named) if isinstance(thing, list | set | dict)}
+
+
+def _writes(code: CodeType) -> bool:
+    steps = [step for inner in code_within(code) for step in _instructions(inner)]
+    return any(_WRITES.match(f"{step.opname} {step.argrepr}") for step in steps)
+
+
+@lru_cache(maxsize=1024)
+def _instructions(code: CodeType) -> list[dis.Instruction]:
+    return list(dis.get_instructions(code))
+
+
 def namespaces(*roots: Any) -> list[dict[str, Any]]:
     return list({id(f.__globals__): f.__globals__ for f in own_functions(*roots)}.values())
 
@@ -136,7 +172,7 @@ def names_in(code: CodeType, action: str) -> Counter[str]:
     """How often the code does this, such as "LOAD_GLOBAL", to each name. "COUNT" is `name += 1`."""
     found = Counter[str]()
     for inner in code_within(code):
-        steps = list(dis.get_instructions(inner))
+        steps = _instructions(inner)
         for step, before in zip(steps[1:], steps, strict=False):
             if action == "COUNT":
                 found[step.argval] += step.opname == "STORE_GLOBAL" and before.argrepr == "+="
@@ -195,7 +231,7 @@ def is_unanswered(function: Any) -> bool:
     code = getattr(inspect.unwrap(function), "__code__", None)
     if not isinstance(code, CodeType):
         return function is ...
-    steps = list(dis.get_instructions(code))
+    steps = _instructions(code)
     if code.co_names == ("NotImplementedError",):
         return True
     return all(

@@ -57,6 +57,7 @@ class Judge:
 
     `doubts` and `ours` are those of a `Loaded` file. `known` holds the results so far, and
     `repairs` the fixes that have been found for helpers which earn no marks of their own.
+    `answers` is shared by each `StudentFunction`.
     """
 
     functions: Mapping[str, Function]
@@ -68,6 +69,7 @@ class Judge:
     ours: Collection[str] = ()
     known: dict[str, FunctionResult] = field(default_factory=dict)
     repairs: list[Repair] = field(default_factory=list)
+    answers: dict[Any, Any] = field(default_factory=dict)
 
     def results(self, names: list[str]) -> Iterator[FunctionResult]:
         """These functions' results, and those of any helpers that are the cause of a failure.
@@ -158,6 +160,8 @@ class Judge:
             for own in [self.functions[other.name]]
         }
         check = FunctionCheck(task, self.functions[task.name], swaps, self.ours, self.doubts)
+        if not swaps:  # what one function's helpers have returned is of use to the next
+            check.student.answers = self.answers
         check.run(seconds, self.clock)
         check.result = replace(check.result, borrowed=tuple(other.name for other in stand_ins))
         return check

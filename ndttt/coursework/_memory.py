@@ -3,13 +3,15 @@
 import contextlib
 from collections.abc import Callable
 from operator import is_
-from types import CellType
+from types import CellType, FunctionType
 from typing import Any, NamedTuple
 
 from ndttt.coursework._harmless import Inert
 from ndttt.coursework._introspection import (
     Function,
+    changeable_data,
     has_own_class,
+    is_self_contained,
     names_in,
     own_functions,
     reachable,
@@ -88,6 +90,17 @@ def searches_with_state(function: Function) -> bool:
     """Whether its recursion reads a variable that it also changes."""
     searches = recursive_functions(function)
     return bool(names_stored(*searches) & names_read(*searches))
+
+
+def pure_functions(function: Function) -> list[FunctionType]:
+    """Those, of itself and its helpers, that use nothing but their arguments and constants."""
+    stored, changeable = {"input", *names_stored(function)}, changeable_data(function)
+    return [
+        f
+        for f in own_functions(function)
+        if is_self_contained(f) and not names_stored(f) and stored.isdisjoint(names_read(f))
+        if changeable.isdisjoint(map(id, reachable(f)))
+    ]
 
 
 class Memory:

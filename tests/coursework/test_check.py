@@ -13,6 +13,7 @@ import pytest
 import ndttt
 from ndttt import BadInput, Position
 from ndttt.coursework import _boards, as_player, check
+from ndttt.coursework._memory import pure_functions
 from ndttt.coursework._mistakes import ADVICE
 from tests.coursework.solutions import (
     CORRECT,
@@ -105,6 +106,53 @@ def test_a_search_that_gives_up_after_many_nodes_is_not_saved_by_the_shortcut():
     )
     source += "def minimax(board):\n    global left\n    left = 100\n    return search(board)\n"
     assert checked(source, "minimax").passed is False
+
+
+@pytest.mark.parametrize(
+    ("helper", "is_pure"),
+    [
+        ("def helper(board): return winner(board)", True),
+        ("def helper(board):\n    cells = []\n    cells.append(board)\n    return cells", True),
+        ("import random\ndef helper(board): return random.random()", False),
+        ("def helper(board):\n    import time\n    return time.time()", False),
+        ("def helper(board): return input()", False),
+        ("def helper(board):\n    global last\n    last = board", False),
+        ("BOOK = [5]\ndef helper(board): return BOOK.pop()", False),
+        ("BOOK = [5]\ndef helper(board): BOOK[:] = []", False),
+        ("def helper(board, seen=[]): seen += [board]", False),
+        ("BOOK = [5]\ndef take(b): return b.pop()\ndef helper(board): return take(BOOK)", False),
+        ("import functools\n@functools.cache\ndef f(b): return []\ndef helper(b): f(b)", False),
+        ("def make(seen): return lambda board: seen\nhelper = make(0)", False),
+        ("depth = 0\ndef helper(board): return depth", False),
+        ("path = [0]\ndef helper(board): return len(path)", False),
+    ],
+)
+def test_only_a_helper_that_cannot_vary_is_taken_for_pure(helper, is_pure):
+    search = "def search(b):\n    global depth\n    depth = 1\n    path.append(helper(b))"
+    space = define(f"{RULES}\n{helper}\n{search}")
+    assert (space["helper"] in pure_functions(space["search"])) is is_pure
+
+
+def test_a_search_may_use_up_the_list_that_a_helper_gives_it():
+    source = plain(
+        "    values = [minimax(child) for child in successors(board)]",
+        "    children, values = successors(board), []\n"
+        "    while children:\n        values.append(minimax(children.pop()))",
+    )
+    assert checked(source, "minimax", "best_move").passed
+
+
+@pytest.mark.parametrize("table", ["[[*range(9)]]", "[[*range(9)]] * 20"])
+def test_a_search_that_uses_up_a_list_which_its_helper_keeps_fails(table):
+    spoil = "    if board.count('.') == 4:\n        order(board).pop()\n    values ="
+    source = plain("    values =", spoil) + f"ORDERS = {table}\ndef order(b): return ORDERS[0]"
+    assert checked(source, "minimax").passed is False
+
+
+def test_a_failure_that_only_a_shortcut_causes_does_not_count():
+    source = plain("return utility(board)", "return score(end=board)")
+    (result,) = checked(source + "def score(end): return utility(end)", "minimax").results
+    assert (result.status, result.checked) == ("passed", result.total)
 
 
 def test_optimal_but_surprising_moves_pass_with_tips():
