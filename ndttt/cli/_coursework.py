@@ -154,6 +154,7 @@ def configure_worksheet(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--columns", metavar="A,B", help="the headings or numbers of the columns that hold a name"
     )
+    parser.add_argument("--sheet", default="", metavar="NAME", help="a workbook's sheet")
     parser.add_argument("--no-header", action="store_true", help="the first line is a student")
     parser.add_argument("--student", action="append", default=[], metavar="NAME", help="one more")
     parser.add_argument("--count", type=int, metavar="N", help="N numbered sheets, with no names")
@@ -172,8 +173,12 @@ def configure_worksheet(parser: argparse.ArgumentParser) -> None:
 def run_worksheet(args: argparse.Namespace) -> int:
     names = list(args.student)
     if args.roster:
-        roster = read_roster(args.roster, args.columns or "", has_header=not args.no_header)
+        roster = read_roster(
+            args.roster, args.columns or "", has_header=not args.no_header, sheet=args.sheet
+        )
         names[:0] = roster.names
+        if Path(args.roster).resolve() == beside(Path(args.output).resolve(), "_key.csv"):
+            raise BadInput(f"the key would replace {args.roster}; give the sheets another name")
     if args.count is not None:
         count = whole_number(args.count, "--count", 1, MAX_STUDENTS)
         names += [f"sheet {number}" for number in range(1, count + 1)]

@@ -45,7 +45,7 @@ _IDS = {
 }
 _OTHER_NAMES = r"user|group|team|course|class|section|file|assignment|middle|login|teacher|tutor"
 _NOT_STUDENTS = re.compile(r"Points Possible|Student, Test|ZZDemo ZZStudent|.*_PreviewUser")
-_STAFF = ("instructor", "teacher", "ta", "teaching assistant", "reader", "observer", "designer")
+_STAFF = re.compile(r"(?i)instructor|teach|\bta\b|grader|reader|observer|designer|builder|manager")
 
 
 def tidy_name(text: str) -> str:
@@ -118,7 +118,7 @@ class ClassList:
             if letters_of(row.cell(*self.name_columns, *self.id_columns)) or not self.name_columns
             if not any(_NOT_STUDENTS.fullmatch(row.cell(*c)) for c in ([0], self.name_columns))
             if row.cell(*self.name_columns, *self.id_columns) != "Total"
-            if row.cell(*role).casefold() not in _STAFF
+            if not _STAFF.search(row.cell(*role))
         ]
 
     def column(self, name: str) -> int:
@@ -170,25 +170,39 @@ class ClassList:
         return "".join([*parts, self.text[done:]]).encode(encoding_of(self.content))
 
 
-def read_class_list(path: PathLike, headings: tuple[str, ...] = ()) -> ClassList:
+def read_class_list(path: PathLike, headings: tuple[str, ...] = (), sheet: str = "") -> ClassList:
     """`headings` are known to be in the header, whatever their language."""
     content = read_bytes(path, limit=MAX_BYTES)
     table = ClassList("the input" if path == "-" else Path(path).name, content, [], delimiter=",")
-    if content.startswith((b"\xd0\xcf\x11\xe0", b"%PDF")):
-        raise BadInput(f"{table.source} is not text or xlsx; save it as CSV or xlsx")
+    if re.match(rb"(?i)\xd0\xcf|%PDF|\{\\rtf|\W{0,9}<(!doctype|html|table|\?xml)", content):
+        raise BadInput(f"{table.source} is not plain text or xlsx; save it as CSV or xlsx")
     if content.startswith(b"PK\x03\x04"):
         readings = [replace(table, delimiter="", sheet=s, rows=rows) for s, rows in _sheets(table)]
     else:
         text = table.text
         readings = [replace(table, delimiter=d, rows=list(_split(text, d))) for d in ",;\t|"]
     readings = [replace(found, header=_header(found.rows, headings)) for found in readings]
-    if not readings[0].delimiter:  # the first sheet that lists students
-        return max(readings, key=lambda found: (bool(found.header), bool(found.rows)))
+    if not readings:
+        raise BadInput(f"{table.source} has no visible sheet; unhide the one with the students")
+    if not readings[0].delimiter:
+        return _chosen_sheet(readings, sheet)
     # Split by the wrong mark, a row is one cell; so the widest reading is the true one.
     return max(
         readings,
         key=lambda found: (len(found.headings), sum(len(row.cells) for row in found.rows)),
     )
+
+
+def _chosen_sheet(sheets: list[ClassList], name: str) -> ClassList:
+    lists = [s for s in sheets if s.header] or [s for s in sheets if s.rows] or sheets[:1]
+    chosen = [s for s in sheets if s.sheet.casefold() == name.casefold()] if name else lists
+    if len(chosen) != 1:
+        raise BadInput(
+            f"the lists in {sheets[0].source} are on the sheets "
+            f"{', '.join(quoted(s.sheet) for s in lists[:10])}; save one by itself, or choose "
+            "a roster's with --sheet"
+        )
+    return chosen[0]
 
 
 def _split(text: str, delimiter: str) -> Iterator[Row]:
@@ -234,7 +248,7 @@ def _workbook(content: bytes, source: str, **options: bool) -> Iterator[Any]:
 
 def _sheets(table: ClassList) -> Iterator[tuple[str, list[Row]]]:
     with _workbook(table.content, table.source, data_only=True) as book:
-        for sheet in sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible"):
+        for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
             last = {"max_row": min(sheet.max_row, MAX_ROWS), "values_only": True}
             values = sheet.iter_rows(max_col=min(sheet.max_column, MAX_COLUMNS), **last)
             rows = [

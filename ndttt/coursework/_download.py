@@ -133,7 +133,8 @@ def _why_skipped(item: Item) -> str:
     if (path.is_symlink() and depth) or not (path.is_dir() or path.is_file()):
         return "It is a link, or not an ordinary file."
     if path.is_dir() and item.name == "solutions":
-        return "A folder called solutions holds the course's own answers."
+        is_course = not depth or any(CODE_SUFFIX.search(p.name) for p in path.parent.iterdir())
+        return "A folder called solutions holds the course's own answers." * is_course
     if path.is_dir() and item.name.endswith(FEEDBACK):
         is_ours = all(inner.suffix == ".html" for inner in path.iterdir())
         return "It is feedback from an earlier run." * is_ours
@@ -147,12 +148,16 @@ def _unpacked(archive: Path, scratch: Path) -> Path:
             members = opened.infolist()
             if sum(m.file_size for m in members) > MAX_UNPACKED or len(members) > MAX_MEMBERS:
                 raise TooLarge(f"{archive.name} is too large to unpack; unzip it yourself")
+            if min((member.header_offset for member in members), default=0) > 4:
+                raise EOFError("it is cut short")  # what was found is a zip file inside it
             for member in members:
                 _rename(member, target)
                 saved = time.mktime((*member.date_time, 0, 0, -1))
                 os.utime(opened.extract(member, target), (saved, saved))
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError) as error:
-        raise BadInput(f"cannot unpack {archive.name} ({error}); unzip it yourself") from None
+        raise BadInput(
+            f"cannot unpack {archive.name} ({error}); get it again, or unzip it"
+        ) from None
     return target
 
 

@@ -79,6 +79,9 @@ class Gradebook:
             "To be marked by hand": [
                 grade.student for grade in self.grades if _needs_a_look(grade)
             ],
+            "Several files hold answers, so check that the right one was marked": [
+                grade.student for grade in self.grades if grade._submission.has_rivals
+            ],
             "Identical code, which can have an innocent reason": [
                 grade.student for grade in self.grades if grade._submission.same_code
             ],
@@ -157,7 +160,7 @@ def _needs_a_look(grade: Grade) -> str:
         return f"{', '.join(undecided)} could not be judged"
     if _status(grade.report) == "unreadable":
         return "the file could not be run" if grade._submission.file else "no code was handed in"
-    return ""
+    return "the last attempt has no file to mark" * grade._submission.is_outdated
 
 
 def _mark(grade: Grade) -> Mark:
@@ -173,6 +176,7 @@ def _row(grade: Grade, marked: list[str], feedback: str) -> dict[str, Any]:
     for result in filter(lambda result: result.doubt, report.results):
         doubts.setdefault(result.doubt, []).append(result.name)
     unjudged = [f"{', '.join(names)} could not be judged. {why}" for why, names in doubts.items()]
+    notes = [*report.notes, *unjudged, *grade._submission.remarks]
     return {
         "student": grade.student,
         "score": _tidy(grade.score),
@@ -184,7 +188,7 @@ def _row(grade: Grade, marked: list[str], feedback: str) -> dict[str, Any]:
         "mistakes": "; ".join(
             f"{r.name}: {r.failure.mistake}" for r in report.results if r.failure
         ),
-        "notes": " ".join([*report.notes, *unjudged, *grade._submission.remarks]),
+        "notes": " ".join(note + "." * (not note.endswith(".")) for note in notes),
         "file": grade.file,
         "feedback": feedback,
     }

@@ -25,17 +25,22 @@ _CANVAS_END = r"_(?:(?P<number>\d{3,})_(?P<file>.+)|(?:text|link)\.html)"
 _PATTERNS = {
     "moodle": r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)",
     "blackboard": r"(?P<id>.+?)_attempt_(?P<date>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|.*)",
-    "brightspace": r"(?P<id>\d+)-\d+ ?- (?P<name>.+?) - (?P<date>(?:(?! - ).)*\d.*?)"
+    "brightspace": r"(?P<id>\d+)-\d+ ?- (?P<name>.+?) ?- (?P<date>(?:(?!- ).)*\d{4}.*?)"
     r"(?: - (?P<file>.*))?",
     "anonymous": r"(?:LATE_)?(?P<name>anon)_(?:LATE_)?(?P<id>[^\W_]{5})(?:_LATE)?" + _CANVAS_END,
-    "canvas": r"(?P<name>[^_]+)(?:_LATE|_late)?_(?P<id>\d{3,})" + _CANVAS_END,
+    "canvas": r"(?P<name>[^_]*)(?:_LATE|_late)?_(?P<id>\d{3,})" + _CANVAS_END,
 }
-_COURSE_WORD = re.compile(  # a word that names a piece of work or a version of it, not a person
-    r"(?i)(hw|homework|lab|ass?ignment|ps|pset|project|ex|exercise|week|part|task|cs|ai|ttt|tic"
-    rf"|tac|toe|tictactoe|main|test|solution|answer|v|old|new|draft|final|copy|{'|'.join(NAMES)}"
-    r"|alpha|beta|backup|attempt|version|untitled|src|helpers?|utils?|\d)\d*"
+_WORK = "hw|homework|lab|ass?ignment|ps|pset|project|exercise|ttt|tictactoe"
+_NO_PERSON = (  # words that name a piece of work, or a version of it
+    f"{_WORK}|{'|'.join(NAMES)}|ex|week|part|task|cs|ai|tic|tac|toe|alpha|beta|search|game|rules"
+    "|board|bot|agent|engine|main|tests?|solutions?|answers?|submission|code|src|notebooks?|my|mine"
+    "|work|helpers?|utils?|v|version|old|new|draft|final|fixed|revised|updated|copy|backup|attempt"
+    "|scratch|untitled|first|second|third"
 )
-_CLASS_FOLDER = re.compile(r"(?i)(section|class|tutorial|submissions|late)(?![a-z]{2})")
+_COURSE_WORD = re.compile(rf"(?i)({_NO_PERSON}|\d)\d*")
+_CLASS_FOLDER = re.compile(
+    r"(?i)(section|class|tutorial|submissions|late|extension|regrade)(?![a-z]{2})"
+)
 _YEAR = re.compile(r"20[123]\d(\d{4})?")
 _SURELY_CANVAS = 8  # other students in one download
 _RESUBMITTED = re.compile(r"-(\d|[0-9a-f]{8}-[0-9a-f-]{27})(?=\.\w+$)")  # Canvas's `helpers-1.py`
@@ -75,7 +80,8 @@ class HandIn:
 def hand_ins(folder: Item, assignment: str | None = None) -> Iterator[HandIn]:
     """Everything in a download that a student handed in."""
     entries = folder.children or []
-    if (submitted := folder.child("submitted")) and (len(entries) == 1 or folder.child("source")):
+    is_course = len(entries) == 1 or any(map(folder.child, ["source", "release", "gradebook.db"]))
+    if (submitted := folder.child("submitted")) and is_course:
         yield from hand_ins(submitted, assignment)
     elif metadata := folder.child(_METADATA):
         yield from _gradescope(folder, metadata)
@@ -116,18 +122,25 @@ def _holds_a_class(entry: Item) -> bool:
         (len(owners) > 1 and 2 * sum(map(bool, map(_match, inside))) > len(inside))
         or entry.child(_METADATA)
         or _is_nbgrader(entry)
-        or (is_named and len(_personal_parts(entry)) > 1)
+        or (is_named and _people_in(entry))
     )
 
 
-def _personal_parts(entry: Item) -> set[str]:
-    """The names in a folder that hold answers, and might be the names of different people."""
-    stems = {_stem(item) for item in entry.children or () if _has_answers(item)}
-    return set(filter(_is_personal, stems))
+def _people_in(entry: Item) -> set[str]:
+    """The names in a folder that hold answers, and may be the names of different people."""
+    inside = [item for item in entry.children or () if _has_answers(item)]
+    stems = {_stem(item) for item in inside} - _imported(inside)
+    return set(map(_person, stems)) - {"", _person(_stem(entry))}
 
 
-def _is_personal(stem: str) -> bool:
-    return not all(map(_COURSE_WORD.fullmatch, _words(stem)))
+def _imported(entries: list[Item]) -> set[str]:
+    return {name for e in entries if e.children is None and e.is_code for name in e.code.imports}
+
+
+def _person(stem: str, words: str = _NO_PERSON) -> str:
+    """What is left of a name without these words: `ada`, of `hw1_Ada_v2 (1)`."""
+    known = rf"(?<![^\W_])({words})([ _-]?\d\d?)?(?![^\W_])"
+    return " ".join(_words(re.sub(known, "", _COPY.sub("", stem).casefold())))
 
 
 def _words(name: str) -> list[str]:
@@ -148,34 +161,32 @@ def _stem(entry: Item, name: str = "") -> str:
 
 def _named_by_hand(entries: list[Item], folder: Item) -> Iterator[HandIn]:
     """Each name is a student's. GitHub Classroom puts the assignment's name in front of it."""
-    stems = {_stem(entry) for entry in entries}
-    copies = Counter(_COPY.sub("", stem) for stem in stems)
     prefix, listed = _github_prefix(entries, folder), _github_roster(folder)
+    people = {stem: _person(stem) or _COPY.sub("", stem) for stem in map(_stem, entries)}
+    copies, imported = Counter(people.values()), _imported(entries)
     for entry in entries:
         stem = _stem(entry)
-        is_copy = copies[_COPY.sub("", stem)] > 1
+        is_copy = copies[people[stem]] > 1 and not prefix
         label = (stem if is_copy else _COPY.sub("", stem)).removeprefix(prefix) or stem
         known = listed.get(label.casefold(), _COPY.sub("", label))
-        student = Student(label, known, (("any", known),), f"{folder.shown}/{stem}")
-        if is_copy:
+        ids = (("any", known), ("any", bare := _person(known, _WORK)))
+        student = Student(label, bare, ids, f"{folder.shown}/{stem}")
+        if stem in imported and not _person(stem) and not _has_answers(entry):
+            entry.ignore("It is a module that students' files import.")
+        elif len(_people_in(entry)) > 1 and not prefix:
             doubt = (
-                "Another file's name differs only by a number in brackets. It may be another "
-                "student's, so both were marked. If it is not, remove the older one."
+                f"The answers in {entry.shown} may be different students', so each set was "
+                "marked. If they are, move them up a folder; if not, remove the extra ones."
             )
-            yield HandIn(entry, student, doubt=doubt)
-        elif len(parts := _personal_parts(entry)) > 2 and not prefix and not _is_one_program(entry):
-            doubt = (
-                f"{entry.shown} holds {len(parts)} sets of answers, which may be different "
-                "students', so each was marked. If they are not, remove the extra ones."
-            )
-            yield from (replace(found, doubt=found.doubt or doubt) for found in hand_ins(entry))
+            for found in hand_ins(entry):
+                inner = replace(found.student, label=f"{label}/{found.student.label}")
+                yield replace(found, student=inner, doubt=found.doubt or doubt)
         else:
-            yield HandIn(entry, student)
-
-
-def _is_one_program(entry: Item) -> bool:
-    files = [file for file in entry.files() if file.is_code]
-    return any(_stem(one) in other.code.imports for one in files for other in files)
+            doubt = (
+                "Another file has almost the same name. It may be another student's, so both "
+                "were marked. If it is not, remove the older one."
+            )
+            yield HandIn(entry, student, doubt=doubt * is_copy)
 
 
 def _github_prefix(entries: list[Item], folder: Item) -> str:
@@ -216,7 +227,7 @@ def _from_platforms(entries: list[Item]) -> Iterator[HandIn]:
         students = defaultdict(list)
         for entry, parts in matches:
             name, number, original = parts["name"], parts["id"], parts["file"]
-            student = Student(f"{name} ({number})", name, ((platform, number),))
+            student = Student(f"{name} ({number})".strip(), name, ((platform, number),))
             if "number" in parts:
                 original = _RESUBMITTED.sub("", original)
             date, place = _time_of(parts.get("date", "")), int(parts.get("number") or 0)
@@ -251,7 +262,7 @@ def _has_rivals(group: list[HandIn]) -> bool:
         stem
         for entry, stem in code.items()
         if _has_answers(entry.item)
-        or (_is_personal(stem) and entry.item.code.imports.isdisjoint(code.values()))
+        or (_person(stem) and entry.item.code.imports.isdisjoint(code.values()))
     }
     uploads = {entry.item.name.partition(f"_{entry.number}_")[2] for entry in code}
     return len(programs - imported) > 1 or len(uploads) < len(code)
@@ -357,7 +368,7 @@ def _nbgrader(folder: Item, assignment: str | None) -> Iterator[HandIn]:
             f"the students' folders hold several assignments ({', '.join(answered[:10])}); "
             "choose one with --assignment"
         )
-    if (chosen := answered[0] if assignment is None else assignment) not in names:
+    if (chosen := "".join(answered) if assignment is None else assignment) not in names:
         raise BadInput(
             f"no student has a folder called {quoted(chosen)}; "
             + (f"choose from {', '.join(names[:10])}" if names else "leave out --assignment")

@@ -18,10 +18,12 @@ class Roster(NamedTuple):
     read_as: str
 
 
-def read_roster(path: PathLike, columns: str = "", *, has_header: bool = True) -> Roster:
+def read_roster(
+    path: PathLike, columns: str = "", *, has_header: bool = True, sheet: str = ""
+) -> Roster:
     """`columns` are the headings, or the numbers from 1, of the columns that make up a name."""
     wanted = [name.strip() for name in re.split(r",(?![^(]*\))", columns) if name.strip()]
-    table = read_class_list(path, tuple(name for name in wanted if not name.isdecimal()))
+    table = read_class_list(path, tuple(name for name in wanted if not name.isdecimal()), sheet)
     if not has_header:
         table = replace(table, header=None)
     elif not table.header and _begins_with_headings(table):

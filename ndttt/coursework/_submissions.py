@@ -11,6 +11,7 @@ from ndttt.coursework._download import CODE_SUFFIX, Item, read_download
 from ndttt.coursework._platforms import HandIn, Student, hand_ins
 
 _MAX_HELPER = 10_000_000  # bytes
+_SET_ASIDE = re.compile(r"(?i)(?<![a-z])(old|backup|bak|archive)\d*/")
 _COPY = re.compile(r"(?: ?\((\d+)\)|-(\d))(?=\.\w+$)")  # `helpers (1).py`, `helpers-1.py`
 
 
@@ -29,7 +30,9 @@ class Submission:
     helpers: dict[str, Path] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
-    is_in_doubt: bool = False
+    is_in_doubt: bool = False  # about whose it is
+    has_rivals: bool = False  # another of the student's files could have been chosen
+    is_outdated: bool = False  # a later attempt could not be marked
     digests: tuple[str, ...] = ()  # of its code, if it has any answers
     same_code: tuple[str, ...] = ()
 
@@ -127,8 +130,15 @@ def _submission(student: Student, entries: list[HandIn]) -> Submission:
     _settle_fates(code, used)
     if rivals := [f.item.shown for f in code if f not in used and f.item.code.answers]:
         found.notes.append(f"Also handed in, and not marked: {', '.join(rivals[:5])}.")
-    if max(file.attempt for file in used) < files[-1].attempt:
-        found.notes.append("The last attempt holds no code, so an earlier one was marked.")
+    found.has_rivals = any(
+        f.item.code.answers and f.item.code.digest not in found.digests
+        for f in code
+        if f.attempt >= main.attempt and (f.path != main.path or f.order == main.order)
+        if f.module not in {helper.module for helper in used[1:]}
+    )
+    found.is_outdated = max(file.attempt for file in used) < files[-1].attempt
+    if found.is_outdated:
+        found.notes.append("The last attempt has no file to mark, so an earlier one was marked.")
     return found
 
 
@@ -161,7 +171,8 @@ def _main_file(code: list[_Handed]) -> _Handed:
             "" if is_part or (users and not is_named) else file.attempt
         )  # a helper may be sent alone
         fullest = len(answers[file]), bool(own), not users
-        return attempt, not is_part, is_named, fullest, is_python, newest
+        is_old = bool(_SET_ASIDE.search(str(file.path)))
+        return attempt, not is_old, not is_part, is_named, fullest, is_python, newest
 
     return max(current, key=promise)
 

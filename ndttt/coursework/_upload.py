@@ -24,8 +24,10 @@ _DECORATION = re.compile(  # what Canvas, Blackboard, Brightspace and Moodle add
     r" \(\d+\)$| \[Total Pts.*| ?\|\d+$| Points Grade\b.*|^\w+ ?: (?=.*\)$)| \((?!\d)\w+\)$"
 )
 _MOST_COLUMNS = ("maximumgrade", "bestwertung", "notemaximale", "calificacionmaxima")
+_NOT_FOR_MARKS = {*_MOST_COLUMNS, "section", "group", "status", "institution", "department"}
+_NOT_FOR_MARKS |= {"availability", "lastaccess", "gradecanbechanged", "endoflineindicator"}
 _PARTICIPANT = re.compile(r"(?i)(?:participant\w*|teilnehmer\S*?|deelnemer) ?(\d+)")
-_GENERAL = ("number", "username", "email")
+_GENERAL = ("number", "username", "email", "canvas")
 
 
 class Mark(NamedTuple):
@@ -58,7 +60,9 @@ class Upload:
         ]
         for title, entries in {
             "Students with no submission": self.no_submission,
-            "Submissions with no student": [f"{k}: {why}" for k, why in self.no_student.items()],
+            "Submissions with no student of their own": [
+                f"{k}: {why}" for k, why in self.no_student.items()
+            ],
             "Marks left for you to enter": [f"{k}: {why}" for k, why in self.withheld.items()],
         }.items():
             lines += [f"{title} ({len(entries):,}):"] * bool(entries)
@@ -78,6 +82,8 @@ class GradeColumn:
             )
         table.require_whole_rows(is_strict=True)
         self.column, self.output = _find_column(table, column), Path(output).expanduser()
+        if self.output.exists() and self.output.samefile(Path(export).expanduser()):
+            raise BadInput(f"{output} is the export itself; give the filled copy a new name")
         is_workbook = not table.delimiter
         if (self.output.suffix.lower() == ".xlsx") != is_workbook or self.output.is_dir():
             suffix = ".xlsx" if is_workbook else ".csv"
@@ -92,15 +98,17 @@ class GradeColumn:
             concerned |= lines
             if len(lines) == 1:
                 claims[min(lines)].append((mark, is_by_name))
+            elif lines:
+                fitting = " and ".join(self._label(rows[line]) for line in sorted(lines))
+                upload.no_student[mark.label] = f"it could be that of {fitting}"
             else:
-                fits = f"it fits lines {', '.join(map(str, sorted(lines)))} equally well"
-                upload.no_student[mark.label] = fits if lines else "it fits no row of the export"
+                upload.no_student[mark.label] = "no row has its identifier or name"
         written = {}
         for line, rivals in claims.items():
-            by_id = [mark for mark, is_by_name in rivals if not is_by_name]
             for mark, is_by_name in rivals:
-                if len(rivals) > 1 and by_id != [mark]:
-                    upload.no_student[mark.label] = f"another submission also fits line {line}"
+                if len(rivals) > 1:
+                    who = self._label(rows[line])
+                    upload.no_student[mark.label] = f"another submission also fits {who}"
                 elif mark.withheld or rows[line].cell(self.column).upper() == "EX":
                     upload.withheld[mark.label] = mark.withheld or "the student is excused"
                 else:
@@ -122,13 +130,16 @@ class GradeColumn:
         }
         if name and index.get(("group", name)):  # Moodle then gives the group's number
             return set(), False
+        named = set(index.get(("name", name), ()))
+        if by_id and not by_id & named and "number" in dict(student.ids):  # it may be mistyped
+            return by_id | named, False
         if by_id or any(kind in self._kinds for kind, _ in student.ids):
             return by_id, False
         values = [_tidy_id(value) for kind, value in student.ids if kind in ("any", "username")]
         if by_id := {line for value in values for line in index.get(("mailbox", value), ())}:
             return by_id, False
-        named = set(index.get(("name", name), ()))
-        numbered = {line for _, value in student.ids for line in index.get(("number", value), ())}
+        numbers = [_tidy_id(value) for _, value in student.ids]
+        numbered = {line for value in numbers for line in index.get(("number", value), ())}
         return named & numbered or named, True
 
     @cached_property
@@ -152,7 +163,7 @@ class GradeColumn:
             if participant := _PARTICIPANT.fullmatch(value):
                 yield "moodle", participant[1]
             elif is_canvas and heads[column] == "id":
-                yield from [("canvas", value), ("number", value)]
+                yield "canvas", value
             else:
                 yield "email" if "@" in value else kind, value
                 yield "mailbox", value.rpartition("@")[0]
@@ -196,13 +207,17 @@ class GradeColumn:
 
 
 def _tidy_id(text: str) -> str:
-    return text.lstrip("#").removesuffix(".0").casefold()  # as in `#1001` and `1001.0`
+    """Brightspace writes `#007`, and a spreadsheet may make that `7` or `7.0`."""
+    return re.sub(r"^0*(\d+)(\.0)?$", r"\1", text.lstrip("#")).casefold()
 
 
 def _find_column(table: ClassList, name: str) -> int:
     """By its whole heading, or by the assignment's name without what the platform added."""
     wanted = " ".join(name.split()).casefold()
     taken = {*table.name_columns, *table.id_columns}
+    for column, heading in enumerate(table.headings):
+        is_locked = any(row.cell(column) == "(read only)" for row in table.body[:3])
+        taken |= {column} if is_locked or letters_of(heading) in _NOT_FOR_MARKS else set()
     headings = {
         c: heading for c, heading in enumerate(table.headings) if heading and c not in taken
     }

@@ -38,6 +38,10 @@ def of(names):
         (f"hw1_student_one_{WHEN}_work.py", "student_one"),
         (f"hw_1_s01_{WHEN}_work.py", "s01"),
         ("123-456 - Student One - Jan 31, 2026 1159 PM - work.py", "Student One (123)"),
+        ("123-456 - Student One- Jan 31, 2026 1159 PM - work.py", "Student One (123)"),
+        ("_12345_678901_work.py", "(12345)"),
+        ("student_01/solutions/homework.py", "student_01"),
+        ("late/student_01.py", "student_01"),
         ("123-456 - One-Two, S - Jan 31, 2026 1159 PM - my - work.py", "One-Two, S (123)"),
     ],
 )
@@ -65,6 +69,9 @@ def test_whose_file_it_is(folder, path, student):
         ["1-9 - A B - 1 Okt. 2026 0900/hw.py", "1-9 - A B - 2 Okt. 2026 0900/hw.py"],
         ["section 1/a.py", "section 1/b.py", "section 2/a.py", "section 2/c.py"],
         ["monday/a.py", "monday/b.py", "monday/c/homework.py"],
+        ["mon/20261001.py", "mon/20261002.py", "tue/hw1_2001.py", "tue/hw1_2002.py"],
+        ["A/ann/homework.py", "A/bob/homework.py", "B/student_01.py", "B/student_02.py"],
+        ["ann.py", "ann v2.py", "late/ann.py", "extensions/bob.py"],
         ["unzipped/one_111_2222_hw.py", "unzipped/two_112_2223_hw.py"],
     ],
 )
@@ -145,6 +152,30 @@ def test_the_file_that_has_all_the_answers_is_the_one_marked(folder, main, other
     assert marked(folder) == {"s": "s/a.py"}
 
 
+@pytest.mark.parametrize(
+    ("main", "other"),
+    [("ann_final.py", "ann_v1.py"), ("hw_final.py", "old/homework.py"), ("homework.py", "x.py")],
+)
+def test_one_students_versions_stay_together_and_the_choice_is_pointed_out(folder, main, other):
+    (found,) = read(fill(folder, {f"ann/{main}": PLAIN, f"ann/{other}": RULES}))[0].values()
+    assert (found.shown, found.has_rivals) == (f"ann/{main}", True)
+
+
+def test_a_module_for_the_whole_class_is_not_a_student(folder):
+    assert list(marked(fill(folder, {"a.py": "import helpers" + RULES, "helpers.py": ""}))) == ["a"]
+
+
+def test_a_zip_file_that_is_cut_short_is_not_taken_for_the_one_inside_it(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as inner:
+        inner.writestr("work.py", RULES)
+    with zipfile.ZipFile(path := tmp_path / "class.zip", "w") as outer:
+        outer.write(tmp_path / "a.zip", "a.zip")
+        outer.writestr("b.py", RULES)
+    path.write_bytes(path.read_bytes()[:-300])
+    with pytest.raises(BadInput, match="cut short"):
+        read(path)
+
+
 def test_canvas(folder):
     files = {
         "one_101_9001_homework.py": "from helpers import *" + MINIMAX,
@@ -178,7 +209,7 @@ def test_a_last_attempt_that_adds_to_an_earlier_one(folder):
     fill(folder, {second + "rules.py": RULES, third + "report.pdf": ""})
     found = read(folder)[0]["s"]
     assert (found.shown, found.helpers["rules.py"].name) == (first + "work.py", second + "rules.py")
-    assert found.notes == ["The last attempt holds no code, so an earlier one was marked."]
+    assert found.notes == ["The last attempt has no file to mark, so an earlier one was marked."]
 
 
 @pytest.mark.parametrize("end", ["/hw.py", " - hw.py"])
@@ -258,7 +289,7 @@ def test_github_classroom(tmp_path, name, extra):
     assert marked(tmp_path / name) == {"s-one": "ttt-hw-s-one/hw.py", "two": "ttt-hw-two/hw.py"}
     roster = '"identifier","github_username","github_id","name"\n"1001","S-One","5",""\n'
     submissions, _ = read(fill(tmp_path / name, {"classroom_roster.csv": roster}))
-    assert submissions["s-one"].owner.ids == (("any", "1001"),)
+    assert submissions["s-one"].owner.ids == (("any", "1001"),) * 2
 
 
 @pytest.mark.filterwarnings("ignore:Duplicate name")

@@ -40,7 +40,7 @@ def read(tmp_path_factory):
         '"Name (Last, First)",ID\nStudent One,1\nStudent Two,2',
         '"identifier","github_username","github_id","name"\nStudent One,x,1,ace\nStudent Two,,,',
         "OrgDefinedId,Last Name,First Name,End\n#1,One,Student,#\n#2,Two,Student,#",
-        "Name,SID,Role\nStudent One,1,Student\nThe Tutor,2,TA\nStudent Two,3,Student",
+        "Name,SID,Role\nStudent One,1,Student\nT,2,Non-editing teacher\nStudent Two,3,Student",
         "Name,ID,Section\nStudent One,1,a\nStudent Two,2,a\nStudent One,1,b",
         'Name,Remarks\nStudent One,"two\nlines"\nStudent Two,"a ""good"" one"',
     ],
@@ -83,6 +83,7 @@ def test_commas_in_names_and_namesakes(read, text, names):
         ("Nr,Wer\n1,A\n2,B", "'Nr', 'Wer'.*--columns"),
         ("1,A,One\n2,B,Two", "--columns"),
         ("Name\n", "has no names"),
+        ("<html><table><tr><td>A", "not plain text"),
         ("", "has no names"),
     ],
 )
@@ -116,6 +117,11 @@ def test_a_workbook(tmp_path):
         sheet.append(row)
     book.save(path := tmp_path / "roster.xlsx")
     assert read_roster(path).names == ["A (1)", "A (2)"]
+    book.active.append(["Name", "ID"])
+    book.save(path)
+    with pytest.raises(BadInput, match=r"'Sheet', 'Sheet1'.*--sheet"):
+        read_roster(path)
+    assert read_roster(path, sheet="sheet1").names == ["A (1)", "A (2)"]
     path.write_bytes(path.read_bytes()[:500])
     with pytest.raises(BadInput, match="damaged"):
         read_roster(path)

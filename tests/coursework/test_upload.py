@@ -63,6 +63,7 @@ def upload(tmp_path, names, export, column="HW 1", withheld=""):
     [
         (CANVAS, "HW 1", ["renamed_101_901_a.py", "onesam_LATE_102_902_a.py"]),
         (CANVAS, "hw 1 (5)", ["s_one.py", "007.py"]),
+        (CANVAS, "HW 1", ["hw1_101.py", "7_homework.py"]),
         (CANVAS, "HW 1", [f"HW_s_one_{WHEN}_a.py", f"HW_one_{WHEN}_a.py"]),
         (MOODLE_WORKSHEET, "Grade", [f"Sam One_{n}_assignsubmission_file/a.py" for n in (11, 12)]),
         (BLACKBOARD, "HW 1", [f"HW 1_s_one_{WHEN}_a.py", f"HW 1_one_{WHEN}_a.py"]),
@@ -101,6 +102,7 @@ def test_moodles_participant_number_is_not_an_id_number(tmp_path):
         (CANVAS, ["102.py"]),
         (CANVAS, ["tw.py", "Sam.py", "anon_aB3xZ_901_a.py", "studenttest_999_902_a.py"]),
         (CANVAS, ["two.py", "9.py"]),
+        (CANVAS, ["twosam_103_901_a.py", "Sam Twö.py"]),
         (CANVAS, ["two.py", "two (1).py"]),
         (BLACKBOARD, [f"HW_x_one_{WHEN}_a.py", f"HW_y_one_{WHEN}_a.py"]),
         (MOODLE_GRADES, [f"Sam Twö_{n}_assignsubmission_file/a.py" for n in (1, 2)]),
@@ -115,6 +117,22 @@ def test_a_match_is_never_guessed(tmp_path, export, names):
     before = export.format("", "")
     result, written = upload(tmp_path, names, before, "HW 1" if "HW 1" in export else "Grade")
     assert written.decode() == before and len(result.no_student) == len(names)
+
+
+@pytest.mark.parametrize(("sid", "filled"), [("9", 1), ("101", 0), ("102", 0)])
+def test_a_number_from_gradescope_is_not_canvass_id_and_may_be_mistyped(tmp_path, sid, filled):
+    metadata = f"submission_1:\n  :submitters:\n  - :name: Sam Twö\n    :sid: {sid}\n"
+    fill(tmp_path / "in", {"submission_metadata.yml": metadata})
+    result, _ = upload(tmp_path, ["submission_1/a.py"], CANVAS.format("", ""))
+    assert len(result.filled) == filled
+
+
+def test_neither_the_export_nor_a_column_that_is_not_for_marks_is_overwritten(tmp_path):
+    for column in ("Section", "Current Score", "ID"):
+        with pytest.raises(BadInput, match=r"choose one of 'HW 10 \(4\)', 'HW 1 \(5\)'$"):
+            upload(tmp_path, ["a.py"], CANVAS, column)
+    with pytest.raises(BadInput, match="the export itself"):
+        GradeColumn(tmp_path / "export", "HW 1", tmp_path / "export")
 
 
 def test_an_excused_student_and_a_doubtful_mark_are_left_alone(tmp_path):

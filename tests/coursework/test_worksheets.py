@@ -129,4 +129,5 @@ def test_the_command(run_ndttt, tmp_path):
     assert done.returncode == 0 and "found 2 students in the input" in done.stdout
     assert (tmp_path / "worksheets.html").read_text(encoding="utf-8").count("<section") == 3
     assert (tmp_path / "worksheets_key.html").is_file()
+    assert "would replace" in run_ndttt("worksheet", "worksheets_key.csv", cwd=tmp_path).stderr
     assert run_ndttt("worksheet", cwd=tmp_path).returncode == 2
