@@ -15,11 +15,12 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from ndttt._errors import BadInput, TooLarge
+from ndttt._files import course_root
 from ndttt.coursework._assignment import NAMES
 from ndttt.coursework._loading import read_cells
 
@@ -132,6 +133,8 @@ def _why_skipped(item: Item) -> str:
         return "It is hidden, or was made by a tool."
     if (path.is_symlink() and depth) or not (path.is_dir() or path.is_file()):
         return "It is a link, or not an ordinary file."
+    if depth and item.name in _lessons() and (path.parent / "homework.ipynb").exists():
+        return "It is one of the course's lessons."
     if path.is_dir() and item.name == "solutions":
         is_course = not depth or any(CODE_SUFFIX.search(p.name) for p in path.parent.iterdir())
         return "A folder called solutions holds the course's own answers." * is_course
@@ -139,6 +142,11 @@ def _why_skipped(item: Item) -> str:
         is_ours = all(inner.suffix == ".html" for inner in path.iterdir())
         return "It is feedback from an earlier run." * is_ours
     return f"It is more than {_DEEPEST} folders deep." * (depth > _DEEPEST)
+
+
+@cache
+def _lessons() -> set[str]:
+    return {path.name for path in course_root().glob("notebooks/*.ipynb")} - {"homework.ipynb"}
 
 
 def _unpacked(archive: Path, scratch: Path) -> Path:

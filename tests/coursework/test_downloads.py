@@ -1,4 +1,5 @@
 import os
+import shutil
 import zipfile
 
 import pytest
@@ -159,6 +160,11 @@ def test_the_file_that_has_all_the_answers_is_the_one_marked(folder, main, other
 def test_one_students_versions_stay_together_and_the_choice_is_pointed_out(folder, main, other):
     (found,) = read(fill(folder, {f"ann/{main}": PLAIN, f"ann/{other}": RULES}))[0].values()
     assert (found.shown, found.has_rivals) == (f"ann/{main}", True)
+
+
+def test_a_student_may_hand_in_the_whole_course(folder, root):
+    shutil.copytree(root / "notebooks", folder / "a" / "notebooks")
+    assert marked(folder) == {"a": "a/notebooks/homework.ipynb"}
 
 
 def test_a_module_for_the_whole_class_is_not_a_student(folder):
