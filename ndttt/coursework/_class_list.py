@@ -296,6 +296,7 @@ def _name_columns(headings: list[str], body: list[Row]) -> list[int]:
         return first + last
     if whole and any(row.cell(*first, *last) not in row.cell(*whole) for row in body):
         return first + whole + last  # beside `Surname`, `Name` is the other half
-    is_surname = last and heads[last[0]] == "last" and not _id_columns(headings)  # `Last, James`
-    is_only_word = first and heads[first[0]] in ("first", "nome", "imie") and len(heads) > 1
-    return whole or ([] if is_surname or is_only_word else last or first)
+    if whole or _id_columns(headings):
+        return whole or last
+    is_a_name = len(heads) > 1 and heads[0] in ("first", "last")  # as in `Last, James`
+    return [] if is_a_name else last or first

@@ -64,6 +64,8 @@ def test_rosters(read, text):
             "Full name,Identifier\nA,Participant 1\na,Participant 2",
             ["A (Participant 1)", "a (Participant 2)"],
         ),
+        ("Last\nA\nB", ["A", "B"]),
+        ("First name,ID\nA,1\nB,2", ["1", "2"]),
         ("Name,Username\nA,a1\n,b2", ["A", "b2"]),
     ],
 )
