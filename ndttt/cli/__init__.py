@@ -28,7 +28,7 @@ _COMMANDS = {
     "check": ("_coursework", "check a student's code"),
     "grade": ("_coursework", "check a class's code and write a gradebook"),
     "worksheet": ("_coursework", "make an alpha-beta worksheet for each student, with a key"),
-    "autograder": ("_autograder", "make an autograder for Gradescope"),
+    "autograder": ("_coursework", "make an autograder for Gradescope"),
 }
 
 

@@ -1,4 +1,4 @@
-"""The homework's commands: `ndttt check`, `grade` and `worksheet`."""
+"""The homework's commands: `ndttt check`, `grade`, `autograder` and `worksheet`."""
 
 import argparse
 import json
@@ -23,9 +23,12 @@ from ndttt.coursework import (
     read_roster,
     report_json,
     require_gradebook_name,
+    save_autograder,
     save_gradebook,
     worksheets,
 )
+
+_CONTAINER_MEGABYTES = 600  # Gradescope gives 768 by default, and the marker itself needs some
 
 
 def configure_check(parser: argparse.ArgumentParser) -> None:
@@ -69,16 +72,7 @@ def configure_grade(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--assignment", metavar="NAME", help="which assignment of nbgrader's submitted folder"
     )
-    parser.add_argument("--points", help="the functions set and their worth: utility=2,minimax=8")
-    parser.add_argument(
-        "--seconds",
-        type=float,
-        default=GRADING_SECONDS,
-        help="CPU time a student (default %(default)g)",
-    )
-    parser.add_argument(
-        "--megabytes", type=int, default=MEGABYTES, help="memory a student (default %(default)s)"
-    )
+    _add_marking_options(parser, MEGABYTES)
     parser.add_argument("--jobs", type=int, metavar="J", help="students to mark at once")
     parser.add_argument("--json", action="store_true", help="print the gradebook as JSON")
 
@@ -90,7 +84,7 @@ def run_grade(args: argparse.Namespace) -> int:
     try:
         book = grade(
             args.folder,
-            points=None if args.points is None else parse_points(args.points),
+            points=None if args.points is None else _points(args.points),
             seconds=args.seconds,
             megabytes=args.megabytes,
             jobs=args.jobs,
@@ -134,7 +128,39 @@ def _gradebook_paths(args: argparse.Namespace) -> tuple[Path, Path]:
     return output, details
 
 
-def parse_points(text: str) -> dict[str, float]:
+def configure_autograder(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "This is not a security sandbox: a student's code could forge its own result."
+    parser.add_argument(
+        "-o",
+        "--output",
+        default="autograder.zip",
+        metavar="FILE",
+        help="the zip file to upload (default %(default)s)",
+    )
+    _add_marking_options(parser, _CONTAINER_MEGABYTES)
+
+
+def run_autograder(args: argparse.Namespace) -> int:
+    points = None if args.points is None else _points(args.points)
+    save_autograder(args.output, points, Limits(args.seconds, args.megabytes))
+    print(f"wrote {args.output}; upload it to a programming assignment in Gradescope")
+    return 0
+
+
+def _add_marking_options(parser: argparse.ArgumentParser, megabytes: int) -> None:
+    parser.add_argument("--points", help="the functions set and their worth: utility=2,minimax=8")
+    parser.add_argument(
+        "--seconds",
+        type=float,
+        default=GRADING_SECONDS,
+        help="CPU time a student (default %(default)g)",
+    )
+    parser.add_argument(
+        "--megabytes", type=int, default=megabytes, help="memory a student (default %(default)s)"
+    )
+
+
+def _points(text: str) -> dict[str, float]:
     points = {}
     for item in re.split(r"[,;\s]+", re.sub(r"\s*[=:]\s*", "=", text).strip(",; ")):
         name, _, worth = item.partition("=")
