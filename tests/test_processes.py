@@ -1,3 +1,4 @@
+import signal
 import subprocess
 import sys
 import time
@@ -14,6 +15,12 @@ ballast = b"x" * 80_000_000
 print(child.pid, flush=True)
 time.sleep({stay})
 """
+
+
+def hear_signals():
+    """A test run in the background, or under nohup, would pass on that these are ignored."""
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
 
 
 def is_gone(pid):

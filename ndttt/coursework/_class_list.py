@@ -60,7 +60,7 @@ def letters_of(text: str) -> str:
 
 
 @dataclass
-class Row:
+class ListRow:
     """`line` counts from 1. In a text file, `spans` say where each cell begins and ends."""
 
     line: int
@@ -79,8 +79,8 @@ class ClassList:
 
     source: str
     content: bytes
-    rows: list[Row]
-    header: Row | None = None
+    rows: list[ListRow]
+    header: ListRow | None = None
     delimiter: str = ""  # none in a workbook
     sheet: str = ""
 
@@ -102,14 +102,14 @@ class ClassList:
         return _id_columns(self.headings)
 
     @cached_property
-    def body(self) -> list[Row]:
+    def body(self) -> list[ListRow]:
         """The rows under the header."""
         if not (header := self.header):
             return self.rows
         return [row for row in self.rows if row.line > header.line and row.cells != header.cells]
 
     @cached_property
-    def students(self) -> list[Row]:
+    def students(self) -> list[ListRow]:
         """The body, without the rows that platforms add for points, test accounts and staff."""
         role = [i for i, heading in enumerate(self.headings) if heading.casefold() == "role"]
         return [
@@ -205,13 +205,13 @@ def _chosen_sheet(sheets: list[ClassList], name: str) -> ClassList:
     return chosen[0]
 
 
-def _split(text: str, delimiter: str) -> Iterator[Row]:
+def _split(text: str, delimiter: str) -> Iterator[ListRow]:
     """The `csv` module cannot say where a cell lies, and reads on past a quote that is open."""
     mark = re.escape(delimiter)
     cell = re.compile(rf' *"((?:[^"]|"")*+)" *(?=[{mark}\r\n]|\Z)|[^{mark}\r\n]*')
     place, line = len(text) - len(text.lstrip("\ufeff")), 1
     while place < len(text):
-        row, start = Row(line), place
+        row, start = ListRow(line), place
         while not row.spans or text.startswith(delimiter, place):
             found = cell.match(text, place + bool(row.spans))
             assert found
@@ -246,19 +246,21 @@ def _workbook(content: bytes, source: str, **options: bool) -> Iterator[Any]:
         ) from None
 
 
-def _sheets(table: ClassList) -> Iterator[tuple[str, list[Row]]]:
+def _sheets(table: ClassList) -> Iterator[tuple[str, list[ListRow]]]:
     with _workbook(table.content, table.source, data_only=True) as book:
         for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
             last = {"max_row": min(sheet.max_row, MAX_ROWS), "values_only": True}
             values = sheet.iter_rows(max_col=min(sheet.max_column, MAX_COLUMNS), **last)
             rows = [
-                Row(line, ["" if value is None else str(value).removesuffix(".0") for value in row])
+                ListRow(
+                    line, ["" if value is None else str(value).removesuffix(".0") for value in row]
+                )
                 for line, row in enumerate(values, 1)
             ]
             yield sheet.title, [row for row in rows if any(map(tidy_name, row.cells))]
 
 
-def _header(rows: list[Row], given: tuple[str, ...]) -> Row | None:
+def _header(rows: list[ListRow], given: tuple[str, ...]) -> ListRow | None:
     """Only a title, which is narrower, may come before the header."""
     wanted, found = {name.strip().casefold() for name in given}, []
     for top, row in enumerate(rows[:20]):
@@ -279,7 +281,7 @@ def _id_columns(headings: list[str]) -> dict[int, str]:
     return {heads.index(word): kind for word, kind in _IDS.items() if word in heads}
 
 
-def _name_columns(headings: list[str], body: list[Row]) -> list[int]:
+def _name_columns(headings: list[str], body: list[ListRow]) -> list[int]:
     heads = list(map(letters_of, headings))
     if "githubusername" in heads and "identifier" in heads:  # its `name` is the account's nickname
         return [heads.index("identifier")]

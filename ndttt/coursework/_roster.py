@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ndttt._errors import BadInput
 from ndttt._files import PathLike
 from ndttt._formatting import counted, printable, quoted
-from ndttt.coursework._class_list import ClassList, Row, read_class_list, tidy_name
+from ndttt.coursework._class_list import ClassList, ListRow, read_class_list, tidy_name
 
 
 class Roster(NamedTuple):
@@ -86,7 +86,7 @@ def _from_lines(table: ClassList) -> list[str]:
     return list(filter(None, (tidy_name(line).strip(",;").strip('" ') for line in lines)))
 
 
-def _text_of(table: ClassList, row: Row) -> str:
+def _text_of(table: ClassList, row: ListRow) -> str:
     return table.text[row.spans[0][0] : row.spans[-1][1]]
 
 
@@ -111,7 +111,7 @@ def _from_columns(table: ClassList, columns: list[int]) -> tuple[list[str], str]
     return names, where + f", with namesakes told apart by {_named(table, [*used])}" * bool(used)
 
 
-def _column_that_differs(table: ClassList, name: str, namesakes: list[Row]) -> int:
+def _column_that_differs(table: ClassList, name: str, namesakes: list[ListRow]) -> int:
     for column in table.id_columns:
         if len({row.cell(column).casefold() for row in namesakes}) == len(namesakes):
             return column

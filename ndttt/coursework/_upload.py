@@ -15,7 +15,7 @@ from typing import NamedTuple
 from ndttt._errors import BadInput
 from ndttt._files import PathLike, write_whole
 from ndttt._formatting import counted, printable, quoted
-from ndttt.coursework._class_list import ClassList, Row, letters_of, read_class_list
+from ndttt.coursework._class_list import ClassList, ListRow, letters_of, read_class_list
 from ndttt.coursework._platforms import Student
 
 _NUMBER = r"\d+(?:[.,]\d+)?"
@@ -155,7 +155,7 @@ class GradeColumn:
                     index[kind, value].add(row.line)
         return index
 
-    def _keys(self, row: Row) -> Iterator[tuple[str, str]]:
+    def _keys(self, row: ListRow) -> Iterator[tuple[str, str]]:
         table, heads = self.table, list(map(letters_of, self.table.headings))
         is_canvas = "id" in heads and (heads[0] == "student" or "section" in heads)
         for column, kind in table.id_columns.items():
@@ -178,12 +178,12 @@ class GradeColumn:
         orders += [row.cell(column) + name for column in table.id_columns if name]
         yield from (("name", letters_of(order)) for order in orders)
 
-    def _label(self, row: Row) -> str:
+    def _label(self, row: ListRow) -> str:
         name = row.cell(*self.table.name_columns)
         identifier = next(filter(None, map(row.cell, self.table.id_columns)), "")
         return f"{name} ({identifier})" if name and identifier else name or identifier
 
-    def _text(self, mark: Mark, row: Row, upload: Upload) -> str:
+    def _text(self, mark: Mark, row: ListRow, upload: Upload) -> str:
         """The score as it is written, in proportion to the column's own maximum if it has one."""
         stated = self._most(row)
         most = float(stated.replace(",", ".")) if re.fullmatch(_NUMBER, stated) else 0
@@ -195,7 +195,7 @@ class GradeColumn:
         has_commas = any(re.fullmatch(r"\d+,\d\d?", sample) for sample in samples)
         return text.rstrip("0").rstrip(".").replace(".", "," if has_commas else ".")
 
-    def _most(self, row: Row) -> str:
+    def _most(self, row: ListRow) -> str:
         table, heading = self.table, self.table.headings[self.column]
         if found := _MOST_IN_HEADING.search(heading):
             return found[1]

@@ -12,6 +12,7 @@ import pytest
 
 from ndttt import BadInput
 from ndttt.contest import Results, _tournament, tournament
+from tests.test_processes import hear_signals
 
 BOARDS = ["3^2", "3^3"]
 
@@ -157,7 +158,7 @@ def test_a_killed_tournament_leaves_no_process_and_resumes(
         cwd=tmp_path,
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=hear_signals,
     ) as process:
         eventually(lambda: (tmp_path / "stuck").exists())
         eventually(lambda: len(Results.load(tmp_path / "out").records) == 2)

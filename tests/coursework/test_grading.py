@@ -13,7 +13,7 @@ from ndttt import BadInput
 from ndttt.coursework import grade
 from tests.coursework.downloads import fill
 from tests.coursework.solutions import RULES, edit, notebook
-from tests.test_processes import is_gone
+from tests.test_processes import hear_signals, is_gone
 
 POINTS = {"successors": 4, "utility": 6}
 
@@ -143,7 +143,9 @@ def test_a_stopped_run_leaves_no_process_and_resumes(run_ndttt, tmp_path, sent):
     fill(tmp_path / "in", {"a.py": logging_to(log), "b.py": stuck, "c.py": logging_to(log)})
     words = ["grade", "in", "--jobs", "1", "--json", "--points", "utility=1"]
     command = [sys.executable, "-m", "ndttt", *words]
-    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, preexec_fn=hear_signals
+    ) as process:
         while process.poll() is None and not (log.exists() and log.read_text() == "ab"):
             time.sleep(0.05)
         family = psutil.Process(process.pid).children(recursive=True)
