@@ -3,6 +3,7 @@
 import math
 import os
 import sys
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from functools import partial
@@ -84,6 +85,25 @@ def parse_json(text: str, what: str) -> Any:
     except (ValueError, RecursionError):
         cause = "a number is too long or the brackets nest too deeply"
     raise BadInput(f"{what} is not valid JSON ({cause}); use a whole, unedited copy")
+
+
+@contextmanager
+def reading_workbook(what: str) -> Iterator[None]:
+    """Turn openpyxl's many errors for a damaged file into a message; `what` names the file."""
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about styles, which do not matter here
+            yield
+    except BadInput:
+        raise
+    except Exception:
+        raise BadInput(
+            f"{what} is not an xlsx workbook, or is damaged; save it again as xlsx or CSV"
+        ) from None
+
+
+def beside(path: Path, ending: str) -> Path:
+    """`marks_files.csv` for `marks.csv`."""
+    return path.with_name(path.stem + ending)
 
 
 @contextmanager

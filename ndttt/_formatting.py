@@ -28,6 +28,11 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{amount(number)} {noun if number == 1 else plural or noun + 's'}"
 
 
+def first_few(names: list[str], most: int) -> str:
+    """`a, b and 3 more`."""
+    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+
+
 def quoted(thing: object, width: int = 60) -> str:
     """What a user gave, on one short line, with control characters escaped."""
     short = reprlib.Repr()

@@ -7,7 +7,6 @@ import csv
 import io
 import re
 import unicodedata
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -18,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from ndttt._errors import BadInput, TooLarge
-from ndttt._files import decode, parse_json, plain_text, read_bytes
+from ndttt._files import decode, parse_json, plain_text, read_bytes, reading_workbook
 from ndttt._formatting import digits, quoted
 from ndttt.counting import (
     JSON_FORMAT,
@@ -306,7 +305,7 @@ def read_workbook(content: bytes) -> dict[str, list[list[str]]]:
     """Each sheet's cells as text, the visible sheets first."""
     import zipfile
 
-    try:
+    with reading_workbook("the file"):
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             if sum(member.file_size for member in archive.infolist()) > _MAX_UNPACKED:
                 raise TooLarge(
@@ -314,14 +313,7 @@ def read_workbook(content: bytes) -> dict[str, list[list[str]]]:
                 )
             sheets = [archive.read(name) for name in archive.namelist() if "worksheets/" in name]
         limit_cells(sum(xml.count(b"</c>") for xml in sheets), labels_too=True)  # before parsing
-        with warnings.catch_warnings(action="ignore"):  # about styles, which do not matter here
-            return dict(_sheets(content))
-    except BadInput:
-        raise
-    except Exception:  # openpyxl has no one error for a damaged file
-        raise BadInput(
-            "the file is not an xlsx workbook, or is damaged; save it again as xlsx or CSV"
-        ) from None
+        return dict(_sheets(content))
 
 
 def _sheets(content: bytes) -> Iterator[tuple[str, list[list[str]]]]:

@@ -8,6 +8,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ndttt._errors import BadInput, whole_number
+from ndttt._files import beside
 from ndttt._formatting import counted, quoted
 from ndttt.cli._console import show, stopping_tidily
 from ndttt.coursework import (
@@ -17,7 +18,6 @@ from ndttt.coursework import (
     MEGABYTES,
     GradeColumn,
     Limits,
-    beside,
     check_file,
     grade,
     read_roster,

@@ -20,7 +20,6 @@ from ndttt.coursework._report import report_json as report_json
 if TYPE_CHECKING:
     from ndttt.coursework._autograder import save_autograder as save_autograder
     from ndttt.coursework._gradebook import (
-        beside as beside,
         require_gradebook_name as require_gradebook_name,
         save_gradebook as save_gradebook,
     )
@@ -33,7 +32,7 @@ else:
         __name__,
         {
             f"{__name__}._autograder": ["save_autograder"],
-            f"{__name__}._gradebook": ["beside", "require_gradebook_name", "save_gradebook"],
+            f"{__name__}._gradebook": ["require_gradebook_name", "save_gradebook"],
             f"{__name__}._grading": ["GRADING_SECONDS", "grade"],
             f"{__name__}._roster": ["read_roster"],
             f"{__name__}._upload": ["GradeColumn"],

@@ -6,7 +6,6 @@ Each cell remembers where it came from, so that one can be replaced and the rest
 import io
 import re
 import unicodedata
-import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -16,7 +15,7 @@ from typing import Any
 from zipfile import ZipFile
 
 from ndttt._errors import BadInput, TooLarge
-from ndttt._files import PathLike, encoding_of, read_bytes
+from ndttt._files import PathLike, encoding_of, read_bytes, reading_workbook
 from ndttt._formatting import quoted
 
 MAX_BYTES, MAX_ROWS, MAX_COLUMNS = 5_000_000, 20_000, 1_000
@@ -91,6 +90,11 @@ class ClassList:
     @cached_property
     def headings(self) -> list[str]:
         return list(map(tidy_name, self.header.cells)) if self.header else []
+
+    @cached_property
+    def heads(self) -> list[str]:
+        """The headings, as `letters_of` leaves them."""
+        return list(map(letters_of, self.headings))
 
     @cached_property
     def name_columns(self) -> list[int]:
@@ -231,19 +235,12 @@ def _split(text: str, delimiter: str) -> Iterator[ListRow]:
 def _workbook(content: bytes, source: str, **options: bool) -> Iterator[Any]:
     import openpyxl
 
-    try:
+    with reading_workbook(source):
         with ZipFile(io.BytesIO(content)) as archive:
             size = sum(member.file_size for member in archive.infolist())
         if size > 10 * MAX_BYTES:
             raise TooLarge(f"{source} is too large to unpack; save the class list alone")
-        with warnings.catch_warnings(action="ignore"):  # about styles, which do not matter here
-            yield openpyxl.load_workbook(io.BytesIO(content), **options)
-    except BadInput:
-        raise
-    except Exception:  # openpyxl has no one error for a damaged file
-        raise BadInput(
-            f"{source} is not an xlsx workbook, or is damaged; save it again as xlsx or CSV"
-        ) from None
+        yield openpyxl.load_workbook(io.BytesIO(content), **options)
 
 
 def _sheets(table: ClassList) -> Iterator[tuple[str, list[ListRow]]]:

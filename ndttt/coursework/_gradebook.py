@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ndttt._errors import BadInput
-from ndttt._files import PathLike, write_together, write_whole, writing
-from ndttt._formatting import counted, printable, quoted, render_page
+from ndttt._files import PathLike, beside, write_together, write_whole, writing
+from ndttt._formatting import counted, first_few, printable, quoted, render_page
 from ndttt.counting import format_table, rows_of, write_workbook
 from ndttt.coursework._assignment import NAMES
 from ndttt.coursework._download import FEEDBACK
@@ -86,8 +86,7 @@ class Gradebook:
                 grade.student for grade in self.grades if grade._submission.same_code
             ],
         }.items():
-            more = f" and {len(names) - 10:,} more" * (len(names) > 10)
-            lines += [f"{title}: {', '.join(names[:10])}{more}."] * bool(names)
+            lines += [f"{title}: {first_few(names, 10)}."] * bool(names)
         return "\n".join(printable(line).replace("\n", " ") for line in lines)
 
     def save(self, path: PathLike) -> Path:
@@ -127,11 +126,6 @@ def save_gradebook(book: Gradebook, path: Path, named_after: Path) -> Path:
         page = render_page(_FEEDBACK_PAGE, font=FONT, palette=PALETTE, grade=grade)
         write_whole(folder / name, page)
     return folder
-
-
-def beside(path: Path, ending: str) -> Path:
-    """`marks_files.csv` for `marks.csv`."""
-    return path.with_name(path.stem + ending)
 
 
 def csv_for_excel(table: "DataFrame") -> bytes:

@@ -107,10 +107,11 @@ def _match(entry: Item) -> tuple[str, dict[str, str]] | None:
 
 
 def _is_paperwork(entry: Item) -> bool:
-    is_paperwork = entry.children is None and bool(_PAPERWORK.search(entry.name))
-    if is_paperwork := is_paperwork and not _match(entry) and not entry.is_code:
-        entry.ignore("It is not code, and its name is not that of a submission.")
-    return is_paperwork
+    is_document = entry.children is None and _PAPERWORK.search(entry.name)
+    if not is_document or _match(entry) or entry.is_code:
+        return False
+    entry.ignore("It is not code, and its name is not that of a submission.")
+    return True
 
 
 def _holds_a_class(entry: Item) -> bool:
@@ -246,15 +247,16 @@ def _may_be_several(group: list[HandIn], groups: list[list[HandIn]]) -> bool:
 
     There are three signs of that, and any two of them are enough for doubt.
     """
+    if len(group) == 1:
+        return False
     others = [other for other in groups if other is not group]
-    is_unconfirmed = len(others) < _SURELY_CANVAS and 2 * sum(map(_has_rivals, others)) >= len(
-        others
-    )
+    is_small = len(others) < _SURELY_CANVAS
+    is_unconfirmed = is_small and 2 * sum(map(_has_two_programs, others)) >= len(others)
     is_year = bool(_YEAR.fullmatch(group[0].student.ids[0][1]))
-    return len(group) > 1 and _has_rivals(group) + is_unconfirmed + is_year > 1
+    return _has_two_programs(group) + is_unconfirmed + is_year > 1
 
 
-def _has_rivals(group: list[HandIn]) -> bool:
+def _has_two_programs(group: list[HandIn]) -> bool:
     """Whether it holds two programs. Canvas itself never gives one student's files one name."""
     code = {e: _stem(e.item, e.original) for e in group if any(f.is_code for f in e.item.files())}
     imported = {name for entry in code for name in entry.item.code.imports}

@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from ndttt._errors import BadInput
+from ndttt._formatting import first_few
 from ndttt.coursework._download import CODE_SUFFIX, Item, read_download
 from ndttt.coursework._platforms import HandIn, Student, hand_ins
 
@@ -167,9 +168,8 @@ def _main_file(code: list[_Handed]) -> _Handed:
         is_named = bool(answers[file] and re.search("(?i)homework|tictactoe", file.path.name))
         is_python = bool(CODE_SUFFIX.search(file.path.name))
         newest = file.number, _copy_number(file), file.item.path.stat().st_mtime, file.item.shown
-        attempt = (
-            "" if is_part or (users and not is_named) else file.attempt
-        )  # a helper may be sent alone
+        is_helper = is_part or (users and not is_named)
+        attempt = "" if is_helper else file.attempt  # a helper may be sent again by itself
         fullest = len(answers[file]), bool(own), not users
         is_old = bool(_SET_ASIDE.search(str(file.path)))
         return attempt, not is_old, not is_part, is_named, fullest, is_python, newest
@@ -246,8 +246,7 @@ def _note_same_code(submissions: list[Submission]) -> None:
         others = [s.student for s in alike[submission.digests] if s.file != submission.file]
         submission.same_code = tuple(others)
         if others:
-            more = f" and {len(others) - 5:,} more" * (len(others) > 5)
             submission.remarks.append(
-                f"The code is identical to that of {', '.join(others[:5])}{more}, "
+                f"The code is identical to that of {first_few(others, 5)}, "
                 "which can have an innocent reason."
             )

@@ -19,6 +19,7 @@ from ndttt.coursework._class_list import ClassList, ListRow, letters_of, read_cl
 from ndttt.coursework._platforms import Student
 
 _NUMBER = r"\d+(?:[.,]\d+)?"
+_DECIMAL_COMMA = re.compile(r"\d+,\d\d?")
 _MOST_IN_HEADING = re.compile(rf"(?:\[Total Pts: (?:up to )?|MaxPoints:)({_NUMBER})")
 _DECORATION = re.compile(  # what Canvas, Blackboard, Brightspace and Moodle add to a column's name
     r" \(\d+\)$| \[Total Pts.*| ?\|\d+$| Points Grade\b.*|^\w+ ?: (?=.*\)$)| \((?!\d)\w+\)$"
@@ -156,7 +157,7 @@ class GradeColumn:
         return index
 
     def _keys(self, row: ListRow) -> Iterator[tuple[str, str]]:
-        table, heads = self.table, list(map(letters_of, self.table.headings))
+        table, heads = self.table, self.table.heads
         is_canvas = "id" in heads and (heads[0] == "student" or "section" in heads)
         for column, kind in table.id_columns.items():
             value = _tidy_id(row.cell(column))
@@ -191,9 +192,12 @@ class GradeColumn:
         scaled = f", scaled from {mark.out_of:g} points to the column's {most:g}"
         upload.scale = scaled if is_scaled else f", out of {mark.out_of:g}"
         text = f"{mark.score * most / mark.out_of if is_scaled else mark.score:.2f}"
-        samples = [stated, *(other.cell(self.column) for other in self.table.students)]
-        has_commas = any(re.fullmatch(r"\d+,\d\d?", sample) for sample in samples)
+        has_commas = self._has_decimal_commas or _DECIMAL_COMMA.fullmatch(stated)
         return text.rstrip("0").rstrip(".").replace(".", "," if has_commas else ".")
+
+    @cached_property
+    def _has_decimal_commas(self) -> bool:
+        return any(_DECIMAL_COMMA.fullmatch(row.cell(self.column)) for row in self.table.students)
 
     def _most(self, row: ListRow) -> str:
         table, heading = self.table, self.table.headings[self.column]
@@ -202,7 +206,7 @@ class GradeColumn:
         for other in table.body[:3]:
             if "Points Possible" in map(str.strip, other.cells):
                 return other.cell(self.column)
-        stated = [c for c, head in enumerate(table.headings) if letters_of(head) in _MOST_COLUMNS]
+        stated = [c for c, head in enumerate(table.heads) if head in _MOST_COLUMNS]
         return "100" if heading.endswith("(Percentage)") else row.cell(*stated[:1])
 
 
@@ -215,9 +219,10 @@ def _find_column(table: ClassList, name: str) -> int:
     """By its whole heading, or by the assignment's name without what the platform added."""
     wanted = " ".join(name.split()).casefold()
     taken = {*table.name_columns, *table.id_columns}
-    for column, heading in enumerate(table.headings):
+    for column, head in enumerate(table.heads):
         is_locked = any(row.cell(column) == "(read only)" for row in table.body[:3])
-        taken |= {column} if is_locked or letters_of(heading) in _NOT_FOR_MARKS else set()
+        if is_locked or head in _NOT_FOR_MARKS:
+            taken.add(column)
     headings = {
         c: heading for c, heading in enumerate(table.headings) if heading and c not in taken
     }

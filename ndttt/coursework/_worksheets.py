@@ -8,10 +8,10 @@ from pathlib import Path
 from random import Random
 
 from ndttt._errors import BadInput, TooLarge, whole_number
-from ndttt._files import PathLike, write_together
+from ndttt._files import PathLike, beside, write_together
 from ndttt._formatting import counted, quoted, render_page
 from ndttt.coursework._class_list import tidy_name
-from ndttt.coursework._gradebook import beside, csv_for_excel
+from ndttt.coursework._gradebook import csv_for_excel
 from ndttt.drawing import FONT, PALETTE
 from ndttt.search import Event, Order, Result, Tree, alphabeta
 
