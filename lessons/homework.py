@@ -268,8 +268,9 @@ check()
 # %% [markdown] tags=["nbgrader"]
 # ## Your marks
 #
-# nbgrader takes your marks from the cells below, and you do not need to read them. They mark all
-# the code that has been run so far, so put any cells of your own above this one.
+# If your instructor uses the marking program nbgrader, it takes your marks from the cells below.
+# You do not need to read them. They mark all the code that has been run so far, so put any cells
+# of your own above this one.
 
 
 # %% tags=["nbgrader"]
