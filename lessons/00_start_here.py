@@ -125,10 +125,15 @@ check_exercise("00/fork_cell", fork_cell)
 # | What you see | What to do |
 # |---|---|
 # | a `NameError` | Check the spelling, and that you have run all the earlier boxes. |
-# | a board that ignores your clicks | It is a saved picture. Run the box above it. |
+# | a board that ignores your clicks | It is a saved picture. Choose **Run ▸ Run All Cells**. |
+# | a board that says it is disconnected | Python was restarted. Choose **Run All Cells** again. |
 # | `[*]` beside a box for too long | Choose **Kernel ▸ Interrupt Kernel** to stop the code. |
 #
 # Jupyter's menus call each box a "cell". In these lessons, a cell is always a square of the board.
+#
+# You do not need the manual to follow the lessons, but you can look things up in it.
+# [Playing](../docs/playing.md) explains each of the board's buttons and keys, and
+# [Terms](../docs/terms.md) defines the words that the course uses.
 #
 # ## Which lessons are for you?
 #

@@ -18,10 +18,8 @@
 # the lesson uses.
 
 # %%
-import tempfile
 from itertools import combinations, product
 from math import comb
-from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -30,7 +28,7 @@ import pandas as pd
 from ndttt import Game, counting
 from ndttt.coursework import check_exercise, reveal
 from ndttt.drawing import draw_cube, gallery, plot_style
-from ndttt.widgets import Sliders
+from ndttt.widgets import Sliders, download_link
 
 plot_style()
 
@@ -681,19 +679,21 @@ print(counting.format_table(table, "tex"))
 #
 # The tables hold exact integers, but a spreadsheet keeps only 15 digits of a number. So in an xlsx
 # file, `export` stores the longer counts as text. Here we save the count for $3^{100}$, and read
-# the last row of the file back. The `with` statement makes a temporary folder, and deletes it
-# afterwards.
+# the last row of the file back. The file, `line_counts.xlsx`, goes in the same folder as this
+# notebook, and replaces any earlier file of that name. You can find it in the list of files on the
+# left, or download it with the link below.
 
 # %%
-with tempfile.TemporaryDirectory() as folder:
-    path = counting.export(counting.line_table(n=3, d=[2, 100]), Path(folder) / "lines.xlsx")
-    print(pd.read_excel(path, dtype=str).iloc[-1].tolist())
+path = counting.export(counting.line_table(n=3, d=[2, 100]), "line_counts.xlsx")
+print(pd.read_excel(path, dtype=str).iloc[-1].tolist())
+download_link(path)
 
 # %% [markdown]
 # All 70 digits are there.
 #
 # You can also work in a terminal. The command `ndttt lines "4^3"` counts the lines of one board,
-# and `ndttt table -o lines.xlsx` writes a table.
+# and `ndttt table -o lines.xlsx` writes a table. [The analyst's guide](../docs/analysts.md) lists
+# all the tables and formats.
 #
 # ## Summary
 #

@@ -1,37 +1,3 @@
-# ---
-# jupyter:
-#   '@deathbeds/jupyterlab-fonts':
-#     styles:
-#       :root:
-#         body[data-jp-deck-mode='presenting'] .jp-LabShell:has(&):
-#           background: var(--jp-layout-color0)
-#         body[data-jp-deck-mode='presenting'] &:
-#           --jp-content-font-size1: 25px
-#           --jp-content-presentation-font-size1: 25px
-#           --jp-code-font-size: 19px
-#           --jp-code-presentation-font-size: 19px
-#           --stepper-type: 17px
-#           '& .ndttt-stepper':
-#             max-width: 1075px
-#           '& .jp-OutputArea-promptOverlay, & .jp-OutputPrompt, & .jp-InternalAnchorLink':
-#             display: none !important
-#           '& .jp-CodeCell .jp-Cell-inputWrapper, & .jp-InputPrompt, & .jp-Collapser':
-#             display: none !important
-#           '& .jp-RenderedHTMLCommon h1':
-#             margin: 0 0 8px !important
-#           '& .jp-RenderedHTMLCommon h2':
-#             font-size: 36px
-#             margin: 0 0 8px !important
-#           '& .jp-RenderedHTMLCommon table, & .jp-RenderedHTMLCommon pre code':
-#             font-size: 22px
-#           '& .jp-RenderedHTMLCommon pre':
-#             line-height: 28px
-#             margin: 8px 2em
-#           '& .jp-OutputArea-output img':
-#             height: 500px
-#             width: 100%
-#             object-fit: contain
-# ---
 # %% [markdown] slideshow={"slide_type": "slide"}
 # # Lecture: minimax and alpha-beta
 #
@@ -39,22 +5,22 @@
 
 # %% [markdown] slideshow={"slide_type": "notes"}
 # **This is a lecture of fifty minutes,** for a class that knows Python functions and recursion. It
-# uses the same words, boards and code as lessons 03 and 04. To present it:
+# uses the same words, boards and code as lessons 03 and 04. To present it, save any changes that
+# you have made, and run this command in a terminal, such as **File ▸ New ▸ Terminal**:
 #
-# 1. Choose **Run ▸ Run All Cells**.
-# 2. Scroll back and click the title above. The slides open at the selected box, so the screen is
-#    blank if that box is a note.
-# 3. Press **Toggle Deck**, the stack of cards in this notebook's toolbar.
-# 4. Press the right arrow in the corner to go on. Each slide shows its words first, and then its
-#    picture. The button beside the arrow leaves the slides.
+# ```sh
+# ndttt lecture
+# ```
 #
-# The slides need no network. They fit a 1280×720 projector with the browser in full screen (F11).
-# The speaker's notes and the boxes of code are hidden while you present, so print this page or keep
-# it open on a second screen. In the notes, the answer to each question is in brackets.
+# The slides open in your browser, and need no network. **Right**, **Space** or **Page Down** goes
+# forward, and **Left** or **Page Up** goes back. Each slide shows its words first, and then its
+# picture. **F** fills the screen, and **N** opens these notes in a second window. **Esc** leaves
+# the slides for a list of them all, which you can print. In the notes, the answer to each question
+# is in brackets.
 #
-# Some slides have a **stepper**, which replays a search one step at a time. Click its tree, and
-# then use the left and right arrow keys. **C** goes to the next cut, or to the next question of a
-# quiz. To answer a question, click a choice or type it: the number itself, or **Y** or **N**.
+# Some slides have a **stepper**, which replays a search one step at a time. **Down** takes a step,
+# and **Up** takes one back. **C** goes to the next cut, or to the next question of a quiz. To
+# answer a question, click a choice or type it: the number itself, or **Y** or **N**.
 #
 # | minutes | part |
 # |---|---|
@@ -90,7 +56,7 @@ from ndttt.widgets import Board, Stepper
 plot_style()
 plt.rcParams.update({"figure.figsize": (10, 4), "font.size": 17, "axes.titlesize": 18})
 empty, corner, late = ".........", "X........", "XOXOO..X."
-on_a_slide = {"height": 440, "edit": False}
+on_a_slide = {"edit": False}
 
 
 def minimax(board):

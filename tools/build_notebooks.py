@@ -71,7 +71,7 @@ def _copy(source: Path, *, answers: bool) -> NotebookNode:
         if is_for_nbgrader:
             _prepare_for_nbgrader(cell)
         if cell.cell_type == "markdown" and answers:  # links go up, out of solutions/
-            cell.source = re.sub(r"\]\((?=[\w./]+\.ipynb)", "](../", cell.source)
+            cell.source = re.sub(r"\]\((?=[\w./]+\.(?:ipynb|md))", "](../", cell.source)
         elif answers:
             cell.source = _BLOCK.sub(r"\2", cell.source).replace("  # ANSWER", "").rstrip()
         else:

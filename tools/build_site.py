@@ -27,6 +27,7 @@ CONTENTS = {
     "Look-up": "docs/*\ndata/README",
     "Worked answers": "notebooks/solutions/*",
 }
+_COPIES = ("README.md", "data", "docs")  # `ndttt lab` puts these beside the notebooks
 _TELL_HEIGHT = """<script>
 new ResizeObserver(() => parent.postMessage(document.body.offsetHeight, "*")).observe(document.body)
 </script>"""
@@ -35,7 +36,7 @@ new ResizeObserver(() => parent.postMessage(document.body.offsetHeight, "*")).ob
 def gather(source: Path) -> None:
     """Copy what the site shows into a folder for Sphinx."""
     for folder in ("docs", "data", "notebooks"):
-        ignored = shutil.ignore_patterns(".*", "__*")
+        ignored = shutil.ignore_patterns(".*", "__*", *_COPIES * (folder == "notebooks"))
         shutil.copytree(ROOT / folder, source / folder, ignore=ignored)
     (source / "notebooks/solutions/homework.ipynb").unlink()  # these answers stay off the web
     shutil.copy(ROOT / "LICENSE", source)

@@ -1,8 +1,9 @@
 """What an audit found, as an object, as text for a terminal and as HTML for a notebook."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Self
 
 from ndttt import counting
 from ndttt._formatting import counted, digits, escape
@@ -12,6 +13,7 @@ from ndttt.drawing import PALETTE
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST = 40, 16, 44
 _CELL = "padding:2px 5px;text-align:right;white-space:nowrap"
+_ARGUMENTS = 'call audit with rows="{}"', "give audit a sheet's name as sheet=..."
 
 
 @dataclass(frozen=True)
@@ -91,14 +93,20 @@ class Audit:
             lines.append("A rounded cell has the right first digits, but has lost its last digits.")
         return lines
 
+    def _reworded(self, rows: str, sheet: str) -> Self:
+        """The same audit, with other advice in its notes than the command's two flags."""
+        notes = (re.sub(r"use --rows (\w)(?=\.$)", rows.format(r"\1"), note) for note in self.notes)
+        return replace(self, notes=tuple(re.sub(r"use --sheet(?=\.$)", sheet, n) for n in notes))
+
     def __str__(self) -> str:
         return "\n".join([*listing(self._checked), *self.notes, *self._summary()])
 
     def __repr__(self) -> str:
-        return "\n".join([*self._summary(), *self.notes])
+        return "\n".join([*self._summary(), *self._reworded(*_ARGUMENTS).notes])
 
     def _repr_html_(self) -> str:
-        return headline(self.passed, self._summary(), self.notes) + marked_table(self._checked)
+        notes = self._reworded(*_ARGUMENTS).notes
+        return headline(self.passed, self._summary(), notes) + marked_table(self._checked)
 
 
 def report_of(checked: Checked, notes: Iterable[str], diagnosis: Diagnosis | None = None) -> Audit:
@@ -202,7 +210,7 @@ def marked_table(checked: Checked) -> str:
         marked = (_cell(*cells[row, c]) if (row, c) in cells else "<td></td>" for c in columns)
         lines.append(_heading(row) + "".join(marked))
     shown = sum((row, column) in cells for row in rows for column in columns)
-    rest = f"<small>{shown:,} of {len(checked):,} cells are shown; print the audit to list every "
+    rest = f"<small>{shown:,} of {len(checked):,} cells are shown; print(audit(...)) lists every "
     return (
         '<div style="overflow-x:auto"><table style="border-collapse:collapse;margin-left:0">'
         + "".join(f"<tr>{line}</tr>" for line in lines)

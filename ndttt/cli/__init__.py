@@ -16,6 +16,7 @@ __all__ = ["main"]
 
 _COMMANDS = {
     "lab": ("_lab", "copy the course to a folder and open it in JupyterLab"),
+    "lecture": ("_lecture", "present the lecture, or another notebook, as slides"),
     "play": ("_play", "play a game in the terminal or the browser"),
     "lines": ("_counting", "count or list a board's winning lines"),
     "table": ("_counting", "make a table of line counts"),

@@ -4,8 +4,8 @@ import argparse
 import hashlib
 import json
 import os
+import re
 import sys
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -46,8 +46,7 @@ def run_lab(args: argparse.Namespace) -> int:
     folder = (Path(args.folder).expanduser() if args.folder else _default_folder()).resolve()
     if folder.exists() and not folder.is_dir():
         raise BadInput(f"{folder} is a file; name a folder to copy the course to")
-    if folder != course_root() / "notebooks":
-        _report(folder, copy_course(folder, solutions=not args.no_solutions))
+    _report(folder, copy_course(folder, solutions=not args.no_solutions))
     if not args.copy_only:
         from jupyterlab.labapp import LabApp
 
@@ -82,10 +81,10 @@ def copy_course(folder: Path, *, solutions: bool) -> CopiedFiles:
     """Bring `folder` up to date. Only a file that is still as it was copied is ever replaced."""
     record, outcome = _read_record(folder / RECORD), CopiedFiles()
     try:
-        for name, source in _course_files():
+        for name, content in _course_files(folder).items():
             if name.startswith("solutions/") and not solutions:
                 continue
-            target, content = folder / name, source.read_bytes()
+            target = folder / name
             theirs = _digest(target.read_bytes()) if target.is_file() else None
             if theirs == _digest(content):
                 outcome.current.append(name)
@@ -106,14 +105,29 @@ def copy_course(folder: Path, *, solutions: bool) -> CopiedFiles:
     return outcome
 
 
-def _course_files() -> Iterator[tuple[str, Path]]:
-    """Notebooks go to the top of the folder, and data beside them."""
-    root = course_root()
-    for base, top in ((root / "notebooks", root / "notebooks"), (root, root / "data")):
-        for path in sorted(top.rglob("*")):
-            name = path.relative_to(base)
-            if path.is_file() and not any(part.startswith((".", "__")) for part in name.parts):
-                yield name.as_posix(), path
+def _course_files(folder: Path) -> dict[str, bytes]:
+    """Notebooks go to the top of the folder, with the README, the docs and the data beside them.
+
+    In a clone, `folder` may be the notebooks' own. Jupyter shows nothing above it, so it too gets
+    a copy of the rest.
+    """
+    root, files = course_root(), {}
+    notebooks = [] if folder == root / "notebooks" else sorted(root.glob("notebooks/**/*"))
+    others = (path for top in ("README.md", "docs/**/*", "data/**/*") for path in root.glob(top))
+    for path in [*notebooks, *sorted(others)]:
+        name = path.relative_to(root)
+        if path.is_file() and not any(part.startswith((".", "__")) for part in name.parts):
+            files[name.as_posix().removeprefix("notebooks/")] = _relinked(path)
+    return files
+
+
+def _relinked(path: Path) -> bytes:
+    """A file whose links still work when the notebooks have moved up a folder."""
+    if path.suffix == ".md":
+        return re.sub(rb"(\]\((?:\.\./)?)notebooks/", rb"\1", path.read_bytes())
+    if path.suffix == ".ipynb":
+        return path.read_bytes().replace(b"../docs/", b"docs/")
+    return path.read_bytes()
 
 
 def _read_record(path: Path) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""`ndttt play`: its options, and the game in the terminal. `--gui` is in `_play_window`."""
+"""`ndttt play`: its options, and the game in the terminal. `--gui` is served by `_window`."""
 
 import argparse
 import io
@@ -9,7 +9,7 @@ from typing import TypeVar
 from ndttt import players
 from ndttt._errors import BadInput
 from ndttt._files import write_whole
-from ndttt._formatting import amount, counted, quoted
+from ndttt._formatting import amount, counted, quoted, render_page
 from ndttt.drawing import axis_name, board_text, drawable, require_drawable
 from ndttt.players import Match, SavedGame, caveat, hint
 from ndttt.rules import Cell, Game, Position, format_moves, parse_cell
@@ -40,9 +40,7 @@ def run_play(args: argparse.Namespace) -> int:
     match = _match_from(args)
     if args.gui:
         require_drawable(match.start.game.shape)
-        from ndttt.cli._play_window import serve
-
-        serve(match)
+        _play_in_window(match)
         return 0
     if isinstance(sys.stdin, io.TextIOWrapper):  # stray bytes are a bad entry, not a crash
         sys.stdin.reconfigure(errors="replace")
@@ -54,6 +52,17 @@ def run_play(args: argparse.Namespace) -> int:
     except Quit:
         print("Stopped before the end of the game.")
     return 0
+
+
+def _play_in_window(match: Match) -> None:
+    from ndttt.cli._window import PAGES, serve
+    from ndttt.widgets import Board
+
+    def page() -> str:
+        board = Board._resumed(match.saved(), seed=match.seed)
+        return render_page(PAGES / "board.html", board=board.model_id)
+
+    serve("board", page)
 
 
 def _match_from(args: argparse.Namespace) -> Match:

@@ -154,7 +154,8 @@ class _BoardPen:
         """Text in a cell; on a stone, a small badge in its corner."""
         x, y = self.centre(cell)
         if not aside:
-            return svg_text(text, x, y, min(0.46, 1.25 / max(len(text), 1)) * self.size)
+            tallest = max(0.46, min(0.73, _LABEL / self.size))  # small cells need larger letters
+            return svg_text(text, x, y, min(tallest, 1.25 / max(len(text), 1)) * self.size)
         x, y, r = x + 0.3 * self.size, y + 0.3 * self.size, 0.2 * self.size
         badge = f'<circle cx="{x:g}" cy="{y:g}" r="{r:g}" fill="{PALETTE["ink"]}"/>'
         return badge + svg_text(text, x, y, r * (1.7 if len(text) < 2 else 1.35), PALETTE["paper"])

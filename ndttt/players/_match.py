@@ -3,6 +3,7 @@
 The board and the terminal game both use this. A match never asks a player to move.
 """
 
+import copy
 import json
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -24,6 +25,7 @@ SAVED_VERSION = 1
 MAX_SAVED_BYTES = 1_000_000
 
 _GUESS = "is a guess, not a proof"
+_OTHER = {"X": "O", "O": "X", "draw": "draw"}
 
 
 @dataclass(frozen=True)
@@ -94,17 +96,31 @@ class Match:
         self.seed = seed
         self.seats: dict[str, Who] = {}
         self.names: dict[str, str] = {}
-        self._earlier: Counter[str | None] = Counter()
+        # For each finished game: its board, the names of X and O, and "X", "O" or "draw".
+        self.results: dict[object, tuple[Game, str, str, str]] = {}
+        self._key = object()  # this game's place in the results
         self.seat("X", x)
         self.seat("O", o)
 
     def seat(self, side: str, who: Who) -> None:
-        """Hand a side to a player, which starts the score afresh."""
+        """Hand a side to a player."""
         name = get(who, seed=self.seed).name
         named = isinstance(who, str) or who == get("human")
         self.seats[side], self.names[side] = name if named else who, name
-        self._earlier.clear()
-        self._scored = False  # these two have not yet played a move of this game
+
+    def swap(self) -> None:
+        """Let the players change sides. Each keeps the games that they have won."""
+        self.seats = {side: self.seats[_OTHER[side]] for side in "XO"}
+        self.names = {side: self.names[_OTHER[side]] for side in "XO"}
+        for key, (game, x, o, winner) in self.results.items():
+            if x == o == self.names["X"] == self.names["O"]:  # only their sides tell them apart
+                self.results[key] = game, x, o, _OTHER[winner]
+
+    def copy(self) -> "Match":
+        """The same game, to be played on separately. The two share their results."""
+        other = copy.copy(self)
+        other.seats, other.names = dict(self.seats), dict(self.names)
+        return other
 
     def is_human(self, side: str) -> bool:
         """Whether a person has this side."""
@@ -126,18 +142,21 @@ class Match:
 
     @property
     def score(self) -> dict[str, int]:
-        """Games won by X and by O, and drawn. A game counts once, as it last ended."""
-        results = self._results()
-        return {"X": results["X"], "O": results["O"], "draw": results[None]}
-
-    def _results(self) -> Counter[str | None]:
-        finished = self.latest.is_over and self._scored
-        return self._earlier + Counter([self.latest.winner] if finished else [])
+        """The games on this board between the players who are now X and O, on either side."""
+        wins = Counter(
+            winner if x == self.names["X"] else _OTHER[winner]
+            for game, x, o, winner in self.results.values()
+            if game == self.start.game and {x, o} == set(self.names.values())
+        )
+        return {winner: wins[winner] for winner in _OTHER}
 
     def play(self, cell: Cell) -> None:
         """Make a move, in place of any that were undone."""
         self.position = self.latest = self.position.play(cell)
-        self._scored = True
+        self.results.pop(self._key, None)
+        if self.latest.is_over:
+            winner = self.latest.winner or "draw"
+            self.results[self._key] = self.start.game, self.names["X"], self.names["O"], winner
 
     def go_to(self, ply: int) -> None:
         """Show the game after this many moves, or as near to that as there is."""
@@ -158,7 +177,7 @@ class Match:
 
     def again(self) -> None:
         """Start the next game, with the next seed so that a random player varies."""
-        self._earlier = self._results()
+        self._key = object()
         self.position = self.latest = self.start
         self.seed += 1
 

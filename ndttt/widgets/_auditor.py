@@ -12,14 +12,15 @@ from ndttt.drawing import PALETTE, Picture
 from ndttt.widgets._base import PictureWidget, asset, widget_module
 
 _MAX_UPLOAD = MAX_FILE_BYTES // 4  # Jupyter drops a connection that carries much more
+_ADVICE = "choose {} in the menu “Rows are”", "type a sheet's name in the box “Sheet”"
 
 
 class Auditor(PictureWidget):
     """Paste a table or a formula, or upload a file. `result` is the latest audit, or None."""
 
     _esm = widget_module(asset("auditor.js"))
-    _text = traitlets.Unicode().tag(sync=True)
-    _html = traitlets.Unicode().tag(sync=True)
+    # The report travels with what it is about, so that no page shows it beside anything else.
+    _state: "traitlets.Dict[str, Any]" = traitlets.Dict().tag(sync=True)
     _limit = traitlets.Int(_MAX_UPLOAD).tag(sync=True)
 
     def __init__(self, text: str = "") -> None:
@@ -28,32 +29,28 @@ class Auditor(PictureWidget):
                 f"an Auditor can start only with text, not {quoted(text)}; to check a file or a "
                 "DataFrame, use audit()"
             )
-        super().__init__(_text=text.strip("\n"))
+        super().__init__()
         self.result: Audit | None = None
-        self._check(text)
-        self.on_msg(self._receive)
+        self._receive({"text": text.strip("\n"), "file": "", "rows": "", "sheet": ""}, b"")
 
-    def _receive(self, widget: Any, message: dict[str, Any], buffers: list[Any]) -> None:
-        source = bytes(buffers[0]) if buffers else message.get("text", "")
-        self._check(source, message.get("rows") or None, message.get("sheet") or None)
-
-    def _check(
-        self, source: str | bytes, rows: str | None = None, sheet: str | None = None
-    ) -> None:
+    def _receive(self, request: dict[str, Any], content: bytes) -> None:
+        text, rows, sheet = request["text"], request["rows"] or None, request["sheet"] or None
         self.result = None
         try:
-            if isinstance(source, bytes) or "\n" in source.strip() or '"' in source:
-                content = source if isinstance(source, bytes) else f"{source}\n"  # not a path
+            if request["file"]:
                 self.result = audit(content, rows=rows, sheet=sheet)
-            elif source.strip():
-                self.result = audit_formula(source)
+            elif "\n" in text.strip() or '"' in text:
+                self.result = audit(f"{text}\n", rows=rows)  # the line break shows it is no path
+            elif text.strip():
+                self.result = audit_formula(text)
+            report = self.result._reworded(*_ADVICE)._repr_html_() if self.result else ""
         except BadInput as error:
-            self._html = headline(False, [str(error)])
-        else:
-            self._html = self.result._repr_html_() if self.result else ""
+            report = headline(False, [str(error)])
+        self._state = request | {"report": report}
 
     def _picture(self) -> Picture:
-        typed = self._text.expandtabs().splitlines()[:8] or ["Paste a table or a formula here."]
+        typed = self._state["text"].expandtabs().splitlines()[:8]
+        typed = typed or [self._state["file"] or "Paste a table or a formula here."]
         summary = self.result._summary() if self.result else []
         verdict = [part for line in summary for part in textwrap.wrap(line, 84)]
         top = 20 * len(typed) + 28

@@ -1,5 +1,6 @@
-"""What the course's widgets have in common, and `show_source`."""
+"""What the course's widgets have in common, and two small displays for the lessons."""
 
+import base64
 import inspect
 import os
 import textwrap
@@ -8,11 +9,16 @@ from pathlib import Path
 from typing import Any
 
 import anywidget
-from IPython.display import Markdown
+from IPython.display import HTML, Markdown
 
+from ndttt._files import PathLike, read_bytes
+from ndttt._formatting import escape
 from ndttt.drawing import Picture
 
 STATIC = Path(__file__).with_name("_static")
+
+_VIEW = "application/vnd.jupyter.widget-view+json"
+_MAX_DOWNLOAD = 10_000_000  # bytes
 
 
 def asset(*names: str) -> str:
@@ -22,12 +28,23 @@ def asset(*names: str) -> str:
 
 def widget_module(script: str) -> str:
     """The module that anywidget loads, from a script that defines `render`."""
-    export = "export default { initialize: surviveSlowStart, render };"
-    return "\n".join([asset("slow_start.js"), script, export])
+    return "\n".join([asset("host.js"), script, "export default hosted(render);"])
 
 
 class PictureWidget(anywidget.AnyWidget):
     """A widget that leaves a picture behind, for a reader with no kernel."""
+
+    def __init__(self, **traits: Any) -> None:
+        super().__init__(**traits)
+        self.on_msg(self._hear)
+
+    def _hear(self, _widget: object, request: dict[str, Any], buffers: list[bytes]) -> None:
+        """Acknowledge a request before working on it, so that the page knows Python is there."""
+        self.send({"heard": True})
+        self._receive(request, b"".join(buffers))
+
+    def _receive(self, request: dict[str, Any], content: bytes) -> None:
+        """Do what the page asks. `content` is a file that came with the request."""
 
     def _picture(self) -> Picture:
         raise NotImplementedError
@@ -42,9 +59,11 @@ class PictureWidget(anywidget.AnyWidget):
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
         data["text/plain"] = repr(self)
+        if _VIEW in data:  # `ndttt._reopening` shows the picture once this process has ended
+            data[_VIEW]["process"] = os.getpid()
         data["text/html"] = (
-            f"{self._picture()._repr_html_()}<br><small>This is only a picture. Run the notebook "
-            "to make it interactive.</small>"
+            f"{self._picture()._repr_html_()}<br><small>This is only a picture. To bring it to "
+            "life in Jupyter, choose Run ▸ Run All Cells.</small>"
         )
         if os.environ.get("NDTTT_STATIC_SITE") and (page := self._static_page()):
             data["text/vnd.ndttt.page"] = page
@@ -55,3 +74,13 @@ def show_source(*functions: Callable[..., object]) -> Markdown:
     """The code of these functions or classes, highlighted."""
     code = "\n\n".join(textwrap.dedent(inspect.getsource(function)) for function in functions)
     return Markdown(f"````python\n{code}````")
+
+
+def download_link(path: PathLike) -> HTML:
+    """A link that downloads a file of up to 10 MB, as the file is now."""
+    content = base64.b64encode(read_bytes(path, limit=_MAX_DOWNLOAD)).decode()
+    name = escape(Path(path).name)
+    return HTML(
+        f'<a download="{name}" href="data:application/octet-stream;base64,{content}">'
+        f"Download {name}</a>"
+    )

@@ -33,7 +33,9 @@ _PRESETS = {
     "3^5": "3⁵, five dimensions",
 }
 _LABEL = 12  # pixels
-_ZOOMED = 24
+_ZOOMED = 32
+_PHONE = 300
+_PHONE_PAGE = 11  # cells across
 _PAGES = (140, 90, 60, 40, 28)  # cells across before slices wrap
 _LARGEST_CUBE = 10
 
@@ -86,7 +88,6 @@ class Board(PictureWidget):
         self._controls, self._title = controls, str(title)
         self._scene_of = partial(scene, size=size, cube=cube, compact=controls != "full")
         super().__init__(_scene=self._scene_of(game.game), _state=self._current_state())
-        self.on_msg(lambda _, request, buffers: self._receive(request, b"".join(buffers)))
 
     @classmethod
     def replay(cls, position: Position, *, x: str = "X", o: str = "O", **options: Any) -> Self:
@@ -102,7 +103,10 @@ class Board(PictureWidget):
     @classmethod
     def load(cls, path: PathLike, **options: Any) -> Self:
         """A board with a saved game on it. `x` and `o`, if given, replace the saved players."""
-        saved = SavedGame.read(path)
+        return cls._resumed(SavedGame.read(path), **options)
+
+    @classmethod
+    def _resumed(cls, saved: SavedGame, **options: Any) -> Self:
         board = cls(saved.position.game, **options)
         board._session.resume(saved, {s: options[s.lower()] for s in "XO" if s.lower() in options})
         board._publish()
@@ -115,7 +119,7 @@ class Board(PictureWidget):
 
     @property
     def score(self) -> dict[str, int]:
-        """How many games "X" and "O" have won, and how many were a "draw"."""
+        """The games won by the players who are now "X" and "O", and how many were a "draw"."""
         return self._session.match.score
 
     def play(self, cell: Cell) -> None:
@@ -133,12 +137,10 @@ class Board(PictureWidget):
         super().close()
 
     def _receive(self, request: dict[str, Any], content: bytes) -> None:
-        """Every request is answered, so that the page can tell when the kernel has gone."""
         if request.get("do") == "save":
             self.send({"save": self._session.match.saved().to_text(), "view": request.get("view")})
         else:
             self._session.receive(request, content)
-            self.send({})
 
     def _current_state(self) -> dict[str, Any]:
         return self._session.state() | {"title": self._title, "controls": self._controls}
@@ -175,7 +177,7 @@ def _beside(left: Picture, right: Picture) -> Picture:
 
 
 def scene(game: Game, *, size: float | None, cube: bool | None, compact: bool) -> dict[str, Any]:
-    """The layouts of a game: one that fits the screen and, if its cells are tiny, a larger one."""
+    """The layouts of a game: for a wide screen, for a narrow one, and enlarged."""
     turnable = len(game.shape) == 3 and max(game.shape) <= _LARGEST_CUBE
     cube = turnable and (max(game.shape) <= 6 if cube is None else cube)
     width = 560 if cube else 900
@@ -189,7 +191,8 @@ def scene(game: Game, *, size: float | None, cube: bool | None, compact: bool) -
         "shape": game.shape,
         "k": game.k,
         "plan": _plan(game, page, size),
-        "zoomed": _plan(game, page, _ZOOMED) if size < 16 else None,
+        "narrow": _plan(game, _PHONE_PAGE, min(size, _fit(game, _PHONE_PAGE, _PHONE, 10**6))),
+        "zoomed": _plan(game, page, _ZOOMED),
         "camera": CAMERA if turnable else None,
         "cube": cube,
         "presets": list(_PRESETS.items()),

@@ -8,8 +8,8 @@ To the page, a cell is its number less 1.
 
 import math
 import threading
-import time
 import traceback
+from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, SupportsFloat
@@ -18,18 +18,18 @@ from ndttt import players
 from ndttt._errors import BadInput
 from ndttt._files import decode
 from ndttt._formatting import quoted
-from ndttt._guard import Outcome, Stopped, Work, guarded, start_thread
+from ndttt._guard import Outcome, Stopped
 from ndttt.drawing import require_drawable
 from ndttt.players import MAX_SAVED_BYTES, Match, SavedGame, Who, caveat, hint
 from ndttt.rules import Cell, Game, Position
 from ndttt.solving import analyse, winning_cells
+from ndttt.widgets._thinker import SECONDS_WITHOUT_THREADS, Thinker
 
 Lines = Iterable[Sequence[Cell]] | None
 Heat = Mapping[Cell, SupportsFloat] | None
 
 
-_PATIENCE = 2.0  # seconds that unwanted work gets to end by itself
-_SECONDS_WITHOUT_THREADS = 20.0
+_MOST_KEPT = 200  # earlier games
 
 
 class Marks:
@@ -82,20 +82,23 @@ class Session:
         self.thinker = Thinker()
         self._lock = threading.RLock()
         self._version = 0
+        self._kept: deque[Match] = deque(maxlen=_MOST_KEPT)  # for Previous game, the latest last
+        self._left: dict[Game, Match] = {}  # the game that was on each board when it was left
+        self._results = match.results
         self._begin(match)
 
     def play(self, cell: Cell) -> None:
         """Make a move for the side whose turn it is."""
         with self._lock:
-            self.match.play(cell)
+            self._play(cell)
             self._moved()
             self._publish()
 
     def resume(self, saved: SavedGame, seats: dict[str, Who] | None = None) -> None:
         """Put a saved game on the board; `seats` replace its players."""
         match, note = Match.resume(saved, self.menu, seats=seats, seed=self.match.seed)
-        self._begin(match)
-        self._note = note
+        self._replace(match)
+        self._note = note or self._note
 
     def replay(self, position: Position, x: str, o: str) -> None:
         """Show a game that nobody can play on."""
@@ -117,7 +120,7 @@ class Session:
         games, current = self.match, request.get("version") == self._version
         match request:
             case {"do": "play", "cell": int(index)} if current and self._awaits_click():
-                games.play(games.start.game.cell(index + 1))
+                self._play(games.start.game.cell(index + 1))
                 self._moved()
             case {"do": "work"} if current:
                 self._work()
@@ -132,8 +135,13 @@ class Session:
                 games.go_to(ply)
                 self._moved()
             case {"do": "again"}:
-                games.again()
+                following = games.copy()
+                following.again()
+                self._replace(following)
                 self._moved(running=True)
+            case {"do": "previous"} if self._kept:
+                self._replace(self._kept.pop(), keep=self._kept.appendleft)
+                self._note = ""
             case {"do": "run", "on": bool(on)}:
                 if on and self.replaying and games.redo_ply() is None:
                     games.go_to(0)
@@ -144,17 +152,47 @@ class Session:
                 games.seat("X", self.menu[x])
                 games.seat("O", self.menu[o])
                 self._begin(games)
+                if games.latest != games.start:  # somebody may be only passing through the menu
+                    self._running = False
+            case {"do": "swap"}:
+                games.swap()
+                self._moved()
             case {"do": "game", "name": str(name)}:
-                start = Position(Game.parse(name))
-                self._begin(Match(start, *games.seats.values(), seed=games.seed))
+                self._change_board(Game.parse(name))
             case {"do": "load"}:
                 if len(content) > MAX_SAVED_BYTES:
                     raise BadInput("that file is too large to be a saved game; choose another")
                 self.resume(SavedGame.from_text(decode(content)))
 
+    def _play(self, cell: Cell) -> None:
+        """Make a move. If it takes the place of undone moves, the game that had them is kept."""
+        before = self.match.copy()
+        self.match.play(cell)
+        if before.latest.moves != self.match.latest.moves[: len(before.latest.moves)]:
+            self._kept.append(before)
+
+    def _change_board(self, game: Game) -> None:
+        """Go on with the game that was left on this board, or else start one."""
+        match = self._left.get(game)
+        if match in self._kept and match is not None:
+            self._kept.remove(match)
+            self._replace(match)
+        elif game != self.match.start.game:
+            self._replace(Match(Position(game), *self.match.seats.values(), seed=self.match.seed))
+
+    def _replace(self, match: Match, keep: Callable[[Match], None] | None = None) -> None:
+        """Put another game on the board, and keep the old one if it had anything to lose."""
+        old = self.match
+        self._begin(match)
+        self._left[old.start.game] = old
+        self._left.pop(match.start.game, None)
+        if old.latest.moves and old.latest != match.start:
+            (keep or self._kept.append)(old)
+            self._note = "To return to the game that was here, press Previous game."
+
     def _begin(self, match: Match) -> None:
         require_drawable(match.start.game.shape)
-        self.match = match
+        self.match, match.results = match, self._results
         for side, who in match.seats.items():
             match.names[side] = self._listed(who, match.names[side])
         self._moved()
@@ -246,7 +284,7 @@ class Session:
             self._running, self._error = False, _explained(name, error)
             return
         choice = outcome.value
-        self.match.play(choice.cell)
+        self._play(choice.cell)
         self._moved(running=True)
         if choice.estimated:
             self._note = f"{name} is {caveat(choice)}."
@@ -263,6 +301,7 @@ class Session:
             "ply": match.ply,
             "undo": match.undo_ply() is not None,
             "redo": match.redo_ply() is not None,
+            "previous": bool(self._kept),
             "status": position.status,
             "turn": None if position.is_over else position.turn,
             "winner": position.winner,
@@ -287,7 +326,7 @@ def _explained(who: str, error: BaseException) -> str:
     """An error on one line and, if it came through the reader's own code, where."""
     if isinstance(error, Stopped):
         return (
-            f"{who} was stopped because it was still running after {_SECONDS_WITHOUT_THREADS:g} s."
+            f"{who} was stopped because it was still running after {SECONDS_WITHOUT_THREADS:g} s."
         )
     own = [
         (frame, line)
@@ -348,44 +387,3 @@ def _hint_mark(position: Position) -> tuple[int, str]:
     """A cell to suggest, and what is known of it."""
     cell, words = hint(position)
     return position.game.number(cell) - 1, words
-
-
-class Thinker:
-    """Does slow work off the kernel's own thread, so that the page stays alive.
-
-    Only the newest piece of work is wanted, and an older one is stopped.
-    """
-
-    def __init__(self) -> None:
-        self._job: _Job | None = None
-
-    def start(self, work: Work, done: Callable[[Outcome], None]) -> None:
-        """Do `work` soon, then hand its outcome to `done`."""
-        self.cancel()
-        earlier, job = self._job, _Job()
-        self._job = job
-
-        def think() -> None:
-            if earlier:  # a function that keeps state must not run twice at once
-                earlier.finished.wait(2 * _PATIENCE)
-            outcome = guarded(work, job.is_overdue) if job.is_wanted else Outcome()
-            job.finished.set()
-            if job.is_wanted:
-                done(outcome)
-
-        if not start_thread(think):  # then no click can arrive to cancel it
-            job.deadline = time.monotonic() + _SECONDS_WITHOUT_THREADS
-            think()
-
-    def cancel(self) -> None:
-        """Stop wanting whatever was started."""
-        if self._job and self._job.is_wanted:
-            self._job.is_wanted, self._job.deadline = False, time.monotonic() + _PATIENCE
-
-
-class _Job:
-    def __init__(self) -> None:
-        self.is_wanted, self.deadline, self.finished = True, math.inf, threading.Event()
-
-    def is_overdue(self) -> bool:
-        return time.monotonic() > self.deadline

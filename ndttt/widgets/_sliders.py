@@ -22,6 +22,7 @@ class Sliders(PictureWidget):
     _esm = widget_module(asset("sliders.js"))
     _ranges = traitlets.Dict().tag(sync=True)
     _html = traitlets.Unicode().tag(sync=True)
+    _drawn = traitlets.Dict().tag(sync=True)  # the values that `_html` shows
     values = traitlets.Dict().tag(sync=True)
 
     def __init__(
@@ -42,6 +43,7 @@ class Sliders(PictureWidget):
         super().__init__(
             _ranges={name: [span[0], span[-1], span.step] for name, span in ranges.items()},
             _html=self._shown._repr_html_(),
+            _drawn=values,
             values=values,
         )
         self.observe(self._redraw, "values")
@@ -52,6 +54,7 @@ class Sliders(PictureWidget):
             self._html = self._shown._repr_html_()
         except Exception as error:  # raised here, it would vanish into Jupyter's log
             self._html = f"<p role='alert'>{escape(f'{type(error).__name__}: {error}')}</p>"
+        self._drawn = self.values
 
     def _picture(self) -> Picture:
         return self._shown

@@ -110,7 +110,6 @@ class Stepper(PictureWidget):
             raise BadInput('order must be a function, or a name such as "best first"')
         self._begin(self._first, insist=True)
         super().__init__(_state=self._describe())
-        self.on_msg(self._answer)
 
     @property
     def first_wrong(self) -> Position | Tree | None:
@@ -145,25 +144,25 @@ class Stepper(PictureWidget):
     def _describe(self) -> str:
         return json.dumps(self._searches.describe() | self._options, separators=(",", ":"))
 
-    def _answer(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
+    def _receive(self, request: dict[str, Any], content: bytes) -> None:
         """Do what the browser cannot: read a new start, record a search, or make the saved page."""
         before = dict(self._options)
         reply: dict[str, str] = {}
         try:
-            self._options |= {key: message[key] for key in ("algorithm", "order", "quiz", "code")}
-            if message["ask"] == "page":
+            self._options |= {key: request[key] for key in ("algorithm", "order", "quiz", "code")}
+            if request["ask"] == "page":
                 reply["page"] = self._whole_page()
-            elif message["ask"] == "start":
-                self._begin(self._typed(message["text"]))
-            elif message["ask"] == "random":
+            elif request["ask"] == "start":
+                self._begin(self._typed(request["text"]))
+            elif request["ask"] == "random":
                 self._begin(
                     Tree.random(
-                        message["seed"], depth=message["depth"], branching=message["branching"]
+                        request["seed"], depth=request["depth"], branching=request["branching"]
                     )
                 )
             else:
-                self._searches.get(algorithm_name(message["algorithm"]), message["order"])
-            if message["ask"] != "note":
+                self._searches.get(algorithm_name(request["algorithm"]), request["order"])
+            if request["ask"] != "note":
                 self._state = self._describe()
         except Exception as error:  # a student's order or evaluate may raise anything
             self._options = before

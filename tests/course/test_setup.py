@@ -12,8 +12,11 @@ def test_environment_yml_keeps_in_step_with_pyproject(root):
     conda = yaml.safe_load((root / "environment.yml").read_text(encoding="utf-8"))
     python, *packages, pip, from_pip = conda["dependencies"]
     *pip_packages, course = from_pip["pip"]
-    # conda's plain matplotlib would bring Qt.
-    wanted = [need.replace("matplotlib", "matplotlib-base") for need in project["dependencies"]]
+    # conda's plain matplotlib would bring Qt, and its plain nbconvert would bring Pandoc.
+    wanted = [
+        need.replace("matplotlib", "matplotlib-base").replace("nbconvert", "nbconvert-core")
+        for need in project["dependencies"]
+    ]
     assert sorted(packages + pip_packages) == sorted(wanted)
     assert (python, pip, course) == (f"python{project['requires-python']}", "pip", "--editable .")
     assert conda["channels"] == ["conda-forge", "nodefaults"]

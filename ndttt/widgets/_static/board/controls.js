@@ -2,12 +2,12 @@
 // Names and messages come from users, so they only ever go in as textContent.
 
 const OTHER = "other";
-const ALWAYS = ["status", "stage", "caption", "error"];
 const PARTS = {
-  none: [...ALWAYS, "again", "run"],
-  compact: [...ALWAYS, "again", "run", "undo", "hint"],
-  replay: [...ALWAYS, "run", "undo", "redo", "history", "analysis", "threats", "zoom"],
+  none: ["again", "previous", "run"],
+  compact: ["again", "previous", "run", "undo", "hint"],
+  replay: ["run", "undo", "redo", "history", "analysis", "threats"],
 };
+const OPTIONAL = "setup undo redo hint run again previous history analysis threats numbers cube save load score".split(" ");
 
 const icon = (side) => `<svg class="icon" viewBox="-.4 -.4 .8 .8" role="img" aria-label="${side}">${stoneSvg(side, [0, 0], 1.1)}</svg>`;
 const button = (part, text, help) => `<button type="button" data-part="${part}" title="${help}">${text}</button>`;
@@ -22,19 +22,24 @@ const PAGE = `
   </div>
   <div class="status" data-part="status" role="status"></div>
   <div class="stage" data-part="stage"></div>
+  <div class="legend" data-part="legend">
+    <span><i class="win">W</i> wins</span><span><i class="draw">D</i> draws</span><span><i class="loss">L</i> loses</span>
+    <span><i></i> not known</span><span>The number counts both sides' moves to the end, and ≤ means “at most”.</span>
+  </div>
   <div class="caption" data-part="caption"></div>
   <div class="unseen" data-part="spoken" aria-live="polite"></div>
   <div class="error" data-part="error" role="alert"></div>
   <div class="actions">
     ${button("undo", "Undo", "Take back a move (U)")}${button("redo", "Redo", "Play the undone move again (R)")}
     ${button("hint", "Hint", "Suggest a move (H)")}${button("run", "", "")}
-    ${button("again", "Play again", "Start a new game")}
+    ${button("again", "Play again", "Start a new game")}${button("previous", "Previous game", "Bring back the game that this one replaced")}
+    ${button("zoom", "Zoom", "Enlarge the cells")}
   </div>
   <div class="extras">
     ${button("analysis", "Analysis", "Colour each free cell by its proved result")}
     ${button("threats", "Threats", "Mark the cells that would complete a line")}
     ${button("numbers", "Numbers", "Number the free cells")}
-    ${button("cube", "3D", "Show the board as a solid")}${button("zoom", "Zoom", "Enlarge the cells")}
+    ${button("cube", "3D", "Show the board as a solid")}
     ${button("save", "Save", "Download this game")}${button("load", "Load", "Open a saved game")}
     <input type="file" data-part="file" accept=".json,application/json" hidden>
     <span class="score" data-part="score"></span>
@@ -55,8 +60,9 @@ class Controls {
       redo: () => ask({ do: "redo" }),
       hint: () => ask({ do: "hint" }),
       again: () => ask({ do: "again" }),
+      previous: () => ask({ do: "previous" }),
       run: () => ask({ do: "run", on: !this.state.running }),
-      swap: () => ask({ do: "seat", X: part.O.value, O: part.X.value }),
+      swap: () => ask({ do: "swap" }),
       save: () => ask({ do: "save" }),
       load: () => part.file.click(),
       cube: () => flip("cube"),
@@ -82,14 +88,15 @@ class Controls {
       part.file.value = "";
     };
     root.addEventListener("keydown", (event) => {
-      if (event.ctrlKey || event.metaKey || event.altKey || event.key === "Escape") return;
-      event.stopPropagation(); // or the notebook would take it as a command
-      const target = part[{ u: "undo", r: "redo", h: "hint" }[event.key]];
-      if (target && !target.hidden && !event.target.matches("select, [data-part=custom]")) target.click();
+      const keys = event.ctrlKey || event.metaKey ? { z: event.shiftKey ? "redo" : "undo" } : { u: "undo", r: "redo", h: "hint" };
+      const target = part[keys[event.key.toLowerCase()]];
+      if (!target || target.hidden || event.altKey || event.target.matches("select, [data-part=custom]")) return;
+      event.preventDefault();
+      target.click();
     });
   }
 
-  update(state, scene, box, local) {
+  update(state, scene, box, local, isSmall) {
     const { part } = this;
     const newGame = this.state?.game !== state.game;
     this.state = state;
@@ -99,13 +106,15 @@ class Controls {
       run: replay ? state.moves.length : state.turn && (state.watching || paused),
       hint: !state.watching,
       cube: scene.camera,
-      zoom: scene.zoomed,
+      previous: state.previous || state.controls !== "none",
       history: state.moves.length > state.first,
     };
-    for (const name of "setup undo redo hint run again history analysis threats numbers cube zoom save load score".split(" ")) {
+    for (const name of OPTIONAL) {
       const offered = PARTS[state.controls]?.includes(name) ?? true;
       part[name].hidden = !offered || (name in relevant && !relevant[name]);
     }
+    part.zoom.hidden = !isSmall;
+    part.legend.hidden = !state.shown.analysis;
     part.history.classList.toggle("reserved", !PARTS[state.controls]);
     const pairing = replay && state.names.X !== "X" ? `${state.names.X} (X) against ${state.names.O} (O)` : "";
     setText(part.title, state.title || pairing);
@@ -115,12 +124,14 @@ class Controls {
     setText(part.run, state.running ? "Pause" : state.error ? "Try again" : state.watching ? "Watch" : "Continue");
     enable(part.undo, state.undo);
     enable(part.redo, state.redo);
+    enable(part.previous, state.previous);
     enable(part.hint, state.clickable);
     part.again.classList.toggle("main", !state.turn);
     part.run.classList.toggle("main", !state.running);
     for (const [name, on] of Object.entries({ ...state.shown, ...local })) part[name].setAttribute("aria-pressed", on);
     const { X, O, draw } = state.score;
-    setText(part.score, `Score: X ${X} · O ${O} · drawn ${draw}`);
+    const names = state.names.X === state.names.O ? { X: "X", O: "O" } : state.names;
+    setText(part.score, `Score: ${names.X} ${X} · ${names.O} ${O} · drawn ${draw}`);
     this.updateMenus(state, scene, newGame);
     this.updateHistory(state, box, newGame);
   }
@@ -134,9 +145,8 @@ class Controls {
       if (part[side].value !== state.names[side]) part[side].value = state.names[side];
     }
     if (!newGame) return;
-    const games = new Map(scene.presets);
-    games.set(state.game, games.get(state.game) ?? state.game).set(OTHER, "Another board…");
-    part.game.replaceChildren(...[...games].map(([name, text]) => new Option(text, name)));
+    if (!part.game.length) part.game.append(...[...scene.presets, [OTHER, "Another board…"]].map(([name, text]) => new Option(text, name)));
+    if (![...part.game].some(({ value }) => value === state.game)) part.game.add(new Option(state.game), part.game.length - 1);
     part.game.value = state.game;
     if (part.custom.matches(":focus")) part.game.focus();
     part.custom.hidden = true;

@@ -68,6 +68,7 @@ class Slices {
     this.grid.addEventListener("focus", () => this.grid.matches(":focus-visible") && this.moveTo(this.cursor));
     this.grid.addEventListener("blur", () => this.on.point(null));
     this.grid.addEventListener("keydown", (event) => {
+      if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
       const area = this.columns * this.rows;
       const jumps = { PageUp: this.cursor - area, PageDown: this.cursor + area, Home: 0, End: this.box.count - 1 };
       if (event.key in ARROWS) this.moveTo(this.neighbour(...ARROWS[event.key]));
@@ -153,13 +154,15 @@ class Slices {
   }
 
   numberSvg(cell, text, kind) {
-    return textSvg(text, this.centre(cell), Math.min(0.46, 20 / this.plan.size, 1.4 / text.length), kind);
+    return textSvg(text, this.centre(cell), Math.min(0.46, 20 / this.plan.size, 1.25 / text.length), kind);
   }
 
   verdictSvg(cell, [, outcome, plies, exact]) {
     const [x, y] = this.centre(cell);
     const count = plies === null ? "" : `${exact ? "" : "≤"}${plies}`;
-    if (this.plan.size < 60) return this.numberSvg(cell, outcome[0].toUpperCase() + count);
+    const letter = outcome[0].toUpperCase();
+    if (this.plan.size < 26 || (!count && this.plan.size < 60)) return this.numberSvg(cell, letter, "strong");
+    if (this.plan.size < 60) return textSvg(letter, [x, y - 0.2], 0.36, "strong") + textSvg(count, [x, y + 0.2], Math.min(0.34, 1 / count.length));
     return textSvg(outcome, [x, y - 0.1], 0.22, "strong") + textSvg(count && `in ${count}`, [x, y + 0.15], 0.17);
   }
 

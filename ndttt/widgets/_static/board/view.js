@@ -2,14 +2,13 @@
 
 const REPLY_PAUSE = 250; // milliseconds, so that a person sees their own move land first
 const WATCH_PAUSE = 650;
-const PATIENCE = 4000;
 const MOST_RAYS = 400;
+const FINGER = 24; // pixels; a smaller cell is hard to hit
 
 class View {
-  constructor(model, element) {
-    Object.assign(this, { model, id: Math.random(), pointed: null, inSight: false });
+  constructor(model, element, send) {
+    Object.assign(this, { model, send, id: Math.random(), pointed: null, inSight: false });
     this.root = Object.assign(document.createElement("div"), { className: "ndttt-board", tabIndex: -1 });
-    this.root.dataset.lmSuppressShortcuts = "true";
     this.controls = new Controls(this.root, this.ask, (name) => {
       this.local[name] = !this.local[name];
       this.build();
@@ -22,6 +21,8 @@ class View {
       this.schedule();
     });
     this.sight.observe(this.root);
+    this.sizes = new ResizeObserver(() => requestAnimationFrame(() => this.fit() && this.update()));
+    this.sizes.observe(this.root);
     document.addEventListener("visibilitychange", this.schedule);
     model.on("change:_state", this.update);
     model.on("msg:custom", this.hear);
@@ -30,23 +31,16 @@ class View {
 
   remove() {
     this.sight.disconnect();
+    this.sizes.disconnect();
     document.removeEventListener("visibilitychange", this.schedule);
     this.model.off("change:_state", this.update);
     this.model.off("msg:custom", this.hear);
-    [this.timer, this.silence].forEach(clearTimeout);
+    clearTimeout(this.timer);
   }
 
-  ask = (request, buffers = []) => {
-    this.silence ??= setTimeout(() => {
-      setText(this.controls.part.caption, "Waiting for Python. If the kernel was restarted, run this code again.");
-    }, PATIENCE);
-    this.model.send({ ...request, version: this.state.version, view: this.id }, undefined, buffers);
-  };
+  ask = (request, buffers) => this.send({ ...request, version: this.state.version, view: this.id }, buffers);
 
   hear = (message) => {
-    clearTimeout(this.silence);
-    this.silence = null;
-    this.caption();
     if (!message.save || message.view !== this.id) return;
     const link = document.createElement("a");
     link.href = URL.createObjectURL(new Blob([message.save], { type: "application/json" }));
@@ -63,32 +57,48 @@ class View {
     this.timer = setTimeout(() => this.ask({ do: "work" }), pause);
   };
 
+  // Choose the layout for the board's present width, and say whether that has changed the drawing.
+  fit() {
+    const room = (this.root.clientWidth || Infinity) - 8;
+    const shrunk = (plan) => ({ ...plan, size: Math.min(plan.size, Math.floor(room / (plan.width + 2 * PAD))) });
+    const [wide, narrow] = [shrunk(this.scene.plan), shrunk(this.scene.narrow)];
+    const isCramped = wide.size < Math.min(FINGER, 0.8 * this.scene.plan.size);
+    const plan = isCramped && narrow.size > wide.size ? narrow : wide;
+    if (plan.size === this.plan?.size && plan.origins === this.plan.origins) return false;
+    this.plan = plan;
+    this.local.zoom = plan.size < FINGER && (this.local.zoom || (isCramped && plan.size < FINGER / 2));
+    this.build();
+    return true;
+  }
+
   build() {
     const { scene, box, local } = this;
     const on = { point: (cell) => this.point(cell), choose: (cell, touch) => this.choose(cell, touch) };
-    const plan = local.zoom ? scene.zoomed : scene.plan;
+    const plan = local.zoom ? scene.zoomed : this.plan;
+    const hadFocus = this.controls.part.stage.contains(document.activeElement);
     this.drawings = [new Slices(box, plan, scene.name, on)];
     const height = Math.max(330, Math.min(440, plan.height * plan.size));
     if (local.cube) this.drawings.push(new Cube(box, scene.camera, height, on));
     this.controls.part.stage.replaceChildren(...this.drawings.map((drawing) => drawing.element));
     this.controls.part.stage.classList.toggle("zoomed", local.zoom);
     this.pointed = null;
+    if (hadFocus) this.root.focus({ preventScroll: true });
   }
 
   update = () => {
     const [state, scene] = [this.model.get("_state"), this.model.get("_scene")];
     if (state.game !== scene.name) return;
     if (scene.name !== this.scene?.name) {
-      Object.assign(this, { scene, box: new Box(scene), local: { cube: scene.cube, zoom: false }, marks: null });
+      Object.assign(this, { scene, box: new Box(scene), local: { cube: scene.cube, zoom: false }, marks: null, plan: null });
       for (const [name, colour] of Object.entries(scene.palette)) this.root.style.setProperty(`--palette-${name}`, colour);
-      this.build();
+      this.fit();
     }
     this.box.isNumbered = state.shown.numbers;
     const fresh = state.ply === this.state?.ply + 1;
     this.state = state;
     this.look = this.lookOf(state, fresh);
     for (const drawing of this.drawings) drawing.paint(this.look);
-    this.controls.update(state, scene, this.box, this.local);
+    this.controls.update(state, scene, this.box, this.local, this.plan.size < FINGER);
     if (fresh) this.follow();
     this.announce();
     this.point(this.pointed, true);
@@ -162,7 +172,7 @@ class View {
     } else if (state.due === "analysis") words.push("Analysing…");
     else if (state.shown.analysis && state.known.analysis) {
       const open = box.count - state.ply - state.known.analysis.length;
-      words.push(`Results are proved, and are for ${state.turn}. Numbers count both sides' moves to the end.`);
+      words.push(`Each result is proved, and is for ${state.turn} after a move in that cell.`);
       if (open) words.push(`The result is not known for ${plural(open, "uncoloured cell")}.`);
     } else if (state.winner && box.shape.length > 2) words.push(`The winning line: ${state.line.map((c) => box.name(c)).join(" → ")}`);
     if (this.armed === pointed && pointed !== null) words.push("Tap again to play.");
@@ -185,7 +195,7 @@ class View {
   choose(cell, touch) {
     const playable = this.state.clickable && !this.look.stones.has(cell);
     // A finger cannot hover: where there are lines to see or cells are small, a first tap points.
-    const careful = touch && (this.box.shape.length > 2 || this.scene.plan.size < 24);
+    const careful = touch && (this.box.shape.length > 2 || this.plan.size < FINGER);
     if (careful && this.armed !== cell) {
       this.armed = playable ? cell : undefined;
       return this.point(cell, true);
@@ -196,7 +206,7 @@ class View {
   }
 }
 
-function render({ model, el }) {
-  const view = new View(model, el);
+function render({ model, el, ask }) {
+  const view = new View(model, el, ask);
   return () => view.remove();
 }

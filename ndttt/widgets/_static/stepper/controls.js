@@ -6,9 +6,9 @@ const STEP_KEYS = { ArrowRight: "next", ArrowLeft: "back", ArrowDown: "over", Ar
 
 const buttons = (start, over, special) => `<div class="bar">
   <button data-do="first" title="${start} (Home)">Start</button>
-  <button data-do="back" title="Go back one step (←)">← Back</button>
-  <button data-do="next" class="primary" title="Go forward one step (→)">Step →</button>
-  <button data-do="over" title="${over} (↓)">Step over ↓</button>
+  <button data-do="back" title="Go back one step (←)"><kbd>←</kbd> Back</button>
+  <button data-do="next" class="primary" title="Go forward one step (→)">Step <kbd>→</kbd></button>
+  <button data-do="over" title="${over} (↓)">Step over <kbd>↓</kbd></button>
   ${special}
   <button data-do="play" title="Play or pause (Space)"></button>
   <select class="speed" aria-label="Speed"><option value="2500">slow</option><option value="900" selected>steady</option><option value="120">fast</option></select>
@@ -20,12 +20,13 @@ class Controls {
   constructor(parent, html) {
     const root = (this.root = parent.appendChild(document.createElement("div")));
     Object.assign(root, { className: "ndttt-stepper", tabIndex: 0, innerHTML: html });
-    root.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the keys
     root.addEventListener("click", (event) => this.click(event.target.closest("button")));
     root.addEventListener("keydown", (event) => this.key(event));
     this.$(".slider").oninput = (event) => this.jump(+event.target.value);
     this.sizes = new ResizeObserver(() => requestAnimationFrame(() => this.replay && this.show()));
     this.sizes.observe(root);
+    // A frame grows with the page inside it, so its own height is no limit.
+    if (self !== top) root.style.setProperty("--window", `${frameElement?.ownerDocument.defaultView.innerHeight ?? screen.height}px`);
   }
 
   $(selector) {
@@ -35,12 +36,18 @@ class Controls {
   // Do what a key stands for, if anything, unless the key is meant for a box or a menu.
   key(event, action) {
     const typing = event.target.matches("select, form *, summary") || (event.key === " " && event.target.matches("button, [type=checkbox]"));
-    if (typing && event.key.startsWith("Arrow")) event.stopPropagation(); // or JupyterLab cancels it
     if (typing || event.ctrlKey || event.metaKey || event.altKey || !action) return;
     event.preventDefault();
-    event.stopPropagation();
     action();
     if (document.activeElement?.disabled || !this.root.contains(document.activeElement)) this.root.focus({ preventScroll: true });
+  }
+
+  // Scroll the code just enough to show the highlighted line, with some lines around it.
+  followCode() {
+    const [code, lit] = [this.$(".code"), this.$(".code .lit")];
+    if (!lit) return;
+    const margin = Math.max(0, Math.min(2 * lit.offsetHeight, (code.clientHeight - lit.offsetHeight) / 2));
+    code.scrollTop = Math.min(Math.max(code.scrollTop, lit.offsetTop + lit.offsetHeight + margin - code.clientHeight), lit.offsetTop - margin);
   }
 
   after(step) {

@@ -1,6 +1,6 @@
 // The stepper for a student's own function. A step is a call, a line, a return or an error.
 
-const OWN_PAGE = `
+const OWN_PAGE = `<div class="frame">
 <div class="bar top"><code class="call"></code>
   <label title="Also step through helper functions, such as your own is_terminal"><input type="checkbox" class="helpers"> Step into helpers</label>
   <span class="tally"></span>
@@ -11,6 +11,7 @@ const OWN_PAGE = `
 </div></div>
 <div class="say"><div class="sentence" aria-live="polite"></div></div>
 ${buttons("Go back to the start", "Run this line, and any calls that it makes", '<button data-do="wrong" title="Go to the first node that is wrong though its children are right (W)">First wrong node</button>')}
+</div>
 <div class="notice"></div>
 <details class="more"><summary>Help with the keys and the tree</summary>
   <p>Click the stepper to use the keys. → goes forward one step, and ← goes back. ↓ runs the highlighted line, with any calls that it makes.
@@ -92,11 +93,11 @@ class OwnStepper extends Controls {
     const { state, replay, step } = this;
     const now = (this.now = replay.at(step));
     Object.assign(this.root.dataset, { step, board: now.frame.visit.board ?? "" });
-    this.showCode();
-    this.tree.show(now, state);
     const [mood, sentence] = this.words();
     if (this.$(".sentence").textContent !== sentence) this.$(".sentence").textContent = sentence;
     this.$(".say").dataset.mood = mood;
+    this.showCode();
+    this.tree.show(now, state);
     const visited = state.nodes.reduce((sum, visit) => sum + (visit.start > step ? 0 : visit.end <= step && !visit.children.length && !visit.unfinished ? visit.nodes : 1), 0);
     this.$(".tally").textContent = `so far: ${count(visited, "node")}`;
     this.$(".tally").dataset.longest = `so far: ${count(state.nodes[0].nodes + 1, "node")}`;
@@ -115,8 +116,7 @@ class OwnStepper extends Controls {
     if (this.source !== call.source) code.innerHTML = lines.map((source, i) => `<div><span class="number">${first + i}</span>${text(source)}</div>`).join("");
     this.source = call.source;
     [...code.children].forEach((row, i) => row.classList.toggle("lit", first + i === line));
-    const lit = code.querySelector(".lit");
-    if (lit) code.scrollTop = Math.min(Math.max(code.scrollTop, lit.offsetTop + 3 * lit.offsetHeight - code.clientHeight), lit.offsetTop - 2 * lit.offsetHeight);
+    this.followCode();
     const isNew = (name) => before && before.variables.get(name) !== variables.get(name);
     this.$(".locals").innerHTML = [...variables].map(([name, value]) => `<div class="${isNew(name) ? "changed" : ""}">${safe(name)} = <b>${safe(value)}</b></div>`).join("");
     this.$(".stack").innerHTML = stack.map((entry) => `<div>${safe(entry.call.source.name)} <i>line ${entry.line}</i></div>`).join("");

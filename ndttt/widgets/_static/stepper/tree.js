@@ -4,7 +4,9 @@
 
 const GUTTER = 50;
 const HEAD = 30;
+const AROUND = 170; // pixels, roughly, for the buttons and the words
 const SMALLEST = 0.7;
+const TYPE = 12.5; // the height of a label's letters, before the tree is scaled
 
 class TreeView {
   constructor(box, jump) {
@@ -21,11 +23,14 @@ class TreeView {
   load(replay, words) {
     Object.assign(this, { replay, words, board: replay.state.board });
     const board = this.board;
-    this.cell = board && Math.max(4, Math.min(14, 190 / board.width, 70 / board.height));
+    // On a slide the tree is magnified until its labels are as large as other text, so it is packed more tightly.
+    this.smallest = this.box.closest(".ndttt-slide") ? 18 / TYPE : SMALLEST;
+    const isPacked = this.smallest > 1;
+    this.cell = board && Math.max(4, Math.min(isPacked ? 10 : 14, 190 / board.width, 70 / board.height));
     [this.w, this.h] = board ? [board.width * this.cell, board.height * this.cell] : [32, 32];
     this.pitch = Math.max(this.w, board ? 40 : 0) + 9;
     this.lift = board ? 16 : 0; // room above a board for the number of its move
-    this.row = this.h + 48 + this.lift;
+    this.row = this.h + (isPacked ? (board ? 34 : 44) : 48) + this.lift;
     this.toySizes = new Map();
   }
 
@@ -113,11 +118,13 @@ class TreeView {
     const tall = HEAD + plies * this.row + this.h + 36 + (this.foot ?? 0);
     const fit = (across) => pixels / (GUTTER + across * this.pitch);
     const widest = fit(columns) >= SMALLEST ? fit(columns) : Math.min(1.2, fit(root.visit.moves.length));
-    const scale = Math.max(SMALLEST, Math.min(1.5, widest, Math.max(0.85, (height ?? tallest) / tall)));
+    const frameLimit = parseFloat(getComputedStyle(this.box.closest(".frame")).maxHeight) - AROUND;
+    const scale = Math.max(this.smallest, Math.min(1.5, widest, Math.max(0.85, (height ?? Math.min(tallest, frameLimit || tallest)) / tall)));
     this.width = pixels / scale - GUTTER;
     root.x = GUTTER + this.width / 2;
     const nodes = this.place(root, []);
-    this.box.style.height = `${height ?? Math.min(tallest, Math.ceil(tall * scale))}px`;
+    this.box.closest(".frame").classList.toggle("tall", Boolean(height));
+    this.box.style.setProperty("--height", `${height ?? Math.min(tallest, Math.ceil(tall * scale))}px`);
     this.svg.setAttribute("viewBox", `0 0 ${pixels / scale} ${tall}`);
     this.svg.style.cssText = `width:${pixels}px;height:${Math.floor(tall * scale)}px`;
     this.svg.firstChild.innerHTML = Array.from({ length: plies + 1 }, (_, ply) => this.rowName(ply, plies)).join("");

@@ -1,6 +1,6 @@
 // The stepper's controls. `ask` sends a request to Python; a saved page has none, and needs none to step.
 
-const PAGE = `
+const PAGE = `<div class="frame">
 <div class="bar top">
   <span class="searches" role="group" aria-label="Algorithm">
     <button data-algorithm="minimax"></button><button data-algorithm="alphabeta"></button>
@@ -13,6 +13,7 @@ const PAGE = `
 <div class="main"><div class="tree"></div><div class="side"><div class="code"></div><div class="variables"></div></div></div>
 <div class="say"><div class="sentence" aria-live="polite"></div><div class="choices"></div></div>
 ${buttons("Go back to the start, and restart the quiz", "Search one move and everything below it", '<button data-do="cut" title="Go to the next cut, or the next question (C)"></button>')}
+</div>
 <div class="notice" role="alert"></div>
 <details class="more"><summary></summary>
   <form class="bar typed"><input class="start" aria-label="A board or a tree" spellcheck="false" maxlength="100000"
@@ -50,20 +51,16 @@ class Stepper extends Controls {
       event.preventDefault();
       this.request(message(form));
     };
-    form.onkeydown = (event) => {
-      if (event.key !== "Enter" || !event.target.matches("input")) return;
-      event.preventDefault(); // in JupyterLab, Enter alone does not submit a form
-      form.requestSubmit();
-    };
   }
 
   request(message) {
     const { algorithm, order, quiz, code } = this.state;
-    if (message.ask !== "note") this.notice("Python is recording the search. If nothing happens, run this code again.");
+    if (message.ask !== "note") this.notice("Waiting for Python to record the search…");
     this.ask?.({ algorithm, order, quiz, code, ...message });
   }
 
-  reply({ error, page }) {
+  reply({ heard, error, page }) {
+    if (heard) return;
     this.notice(error ?? "", Boolean(error));
     if (error) this.show();
     if (!page) return;
@@ -106,7 +103,7 @@ class Stepper extends Controls {
     this.replay = new Replay(this.state, searches[search].visits);
     this.words = new Words(this.replay);
     this.tree.load(this.replay, this.words);
-    this.$(".code").innerHTML = sources[algorithm].map((line) => `<div class="${/^\s*log\./.test(line) ? "aside" : ""}">${highlight(line)}</div>`).join("");
+    this.$(".code").innerHTML = sources[algorithm].map((line) => `<div class="${/^\s*log\./.test(line) ? "aside" : ""}" style="--indent:${line.search(/\S|$/)}">${highlight(line)}</div>`).join("");
     this.$(".slider").max = this.replay.last;
     this.quiz = !this.state.quiz ? null : same ? this.quiz : new Quiz(this.replay, this.words);
     this.jump(same ? this.step : finished ? this.replay.last : 0);
@@ -181,11 +178,11 @@ class Stepper extends Controls {
     this.question = !this.feedback && next?.step === step ? next : null; // an answer is explained before the next question
     Object.assign(this.root.dataset, { step, kind: now.kind, path: now.frame.path.join("."), search: this.search });
     this.$(".side").hidden = !state.code;
-    this.tree.show(now, state, !this.question?.hidesBounds);
     this.showMenus();
     this.showTally();
+    this.showWords(); // first, as the words decide how much room the tree and the code have
     this.showCode();
-    this.showWords();
+    this.tree.show(now, state, !this.question?.hidesBounds);
     this.$(".slider").value = step;
     const [atEnd, waiting] = [step === replay.last, step === replay.last || Boolean(this.question)];
     const noCut = !state.quiz && now.cuts === replay.root.cuts;
@@ -245,6 +242,7 @@ class Stepper extends Controls {
     this.$(".variables").innerHTML = `<span>turn <b>${frame.turn}</b></span>` + Object.entries(variables)
       .filter(([, value]) => value !== null && value !== undefined)
       .map(([name, value]) => `<span>${name} <b>${this.words.number(value)}</b></span>`).join("");
+    this.followCode();
   }
 
   showWords() {
@@ -267,8 +265,8 @@ function choiceButton({ label, keys }) {
   return `<button data-choice="${label}">${label}${/\d/.test(keys) ? "" : ` <kbd>${keys.toUpperCase()}</kbd>`}</button>`;
 }
 
-function render({ model, el }) {
-  const stepper = JSON.parse(model.get("_state")).own ? new OwnStepper(el) : new Stepper(el, (message) => model.send(message));
+function render({ model, el, ask }) {
+  const stepper = JSON.parse(model.get("_state")).own ? new OwnStepper(el) : new Stepper(el, ask);
   const listeners = { "change:_state": () => stepper.load(model.get("_state")), "msg:custom": (reply) => stepper.reply(reply) };
   for (const name in listeners) model.on(name, listeners[name]);
   stepper.load(model.get("_state"));

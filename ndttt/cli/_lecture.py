@@ -1,0 +1,187 @@
+"""`ndttt lecture`: run a notebook, and present it as slides whose widgets are live."""
+
+import argparse
+import os
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from IPython.core.displayhook import DisplayHook
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.capture import capture_output
+from latex2mathml.converter import convert
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+from nbformat import NotebookNode
+from pygments.formatters import HtmlFormatter
+from traitlets.config import Config
+
+from ndttt._errors import BadInput
+from ndttt._files import course_root, parse_json, read_text
+from ndttt._formatting import escape, quoted, render_page
+from ndttt.cli._window import PAGES, serve
+
+_MAX_BYTES = 50_000_000
+_VIEW = "application/vnd.jupyter.widget-view+json"
+_STARTS = ("slide", "subslide")
+
+
+def configure_lecture(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "notebook",
+        nargs="?",
+        metavar="NOTEBOOK",
+        help="a notebook whose cells have slide types (default: lecture.ipynb in this folder or in "
+        "./ndttt-course, and otherwise the course's own)",
+    )
+
+
+def run_lecture(args: argparse.Namespace) -> int:
+    usual = (Path(folder, "lecture.ipynb") for folder in (".", "ndttt-course"))
+    own = course_root() / "notebooks" / "lecture.ipynb"
+    path = Path(args.notebook or next(filter(Path.is_file, usual), own)).expanduser().resolve()
+    cells = _read_cells(path)
+    print(f"Running {path}", file=sys.stderr)
+    os.chdir(path.parent)  # as in Jupyter, the notebook finds the files and modules beside it
+    sys.path.insert(0, str(path.parent))
+    style = HtmlFormatter().get_style_defs(".highlight")
+    serve(
+        "lecture",
+        lambda: render_page(
+            PAGES / "slides.html", title=path.stem, slides=_slides(cells), code_style=style
+        ),
+    )
+    return 0
+
+
+def _read_cells(path: Path) -> list[NotebookNode]:
+    fields = parse_json(read_text(path, limit=_MAX_BYTES), path.name)
+    try:
+        cells: list[NotebookNode] = nbformat.v4.to_notebook_json(fields).cells
+        kinds = [_slide_type(cell) for cell in cells]
+        is_whole = all(isinstance(cell.source, str) and cell.cell_type for cell in cells)
+    except (AttributeError, TypeError):
+        is_whole = False
+    if not is_whole:
+        raise BadInput(f"{path.name} is not a Jupyter notebook; name a file that Jupyter saved")
+    if not any(kind in _STARTS for kind in kinds):
+        raise BadInput(
+            f"{path.name} has no slides; in JupyterLab's Property Inspector, set Slide Type to "
+            "Slide for each cell that begins one"
+        )
+    return cells
+
+
+def _slide_type(cell: NotebookNode) -> object:
+    return cell.metadata.get("slideshow", {}).get("slide_type")
+
+
+@dataclass
+class _Slide:
+    """Its parts appear one after another. Each part and each note is a piece of HTML."""
+
+    parts: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def _slides(cells: list[NotebookNode]) -> list[_Slide]:
+    config = Config(HistoryManager={"enabled": False})
+    shell = _Shell.instance(config=config, displayhook_class=_ShowResult)
+    shell.enable_matplotlib("inline")
+    slides = [_Slide()]
+    for number, cell in enumerate(cells, 1):
+        html, kind = "", _slide_type(cell)
+        if cell.cell_type == "code":
+            html = _run(shell, cell.source, number)
+        elif cell.cell_type == "markdown" and kind != "skip":
+            html = _markdown(cell.source, cell.get("attachments"))
+        if kind in _STARTS and slides[-1].parts:
+            slides.append(_Slide())
+        slide = slides[-1]
+        if kind == "skip" or not html:
+            continue
+        if kind == "notes":
+            slide.notes.append(html)
+        elif kind == "fragment" or not slide.parts:
+            slide.parts.append(html)
+        else:
+            slide.parts[-1] += html
+    if not slides[0].parts:
+        raise BadInput("the slides are all empty; put some words or a picture on one")
+    return [slide for slide in slides if slide.parts]
+
+
+class _Shell(InteractiveShell):
+    def enable_gui(self, gui: str | None = None) -> None:
+        """A plot on a slide needs no window."""
+
+
+class _ShowResult(DisplayHook):
+    """Shows the value of a cell's last line in the same way as the cell's other pictures."""
+
+    def write_output_prompt(self) -> None:
+        pass
+
+    def write_format_data(self, format_dict: dict[str, Any], md_dict: Any = None) -> None:
+        assert self.shell
+        self.shell.display_pub.publish(format_dict)
+
+
+def _run(shell: InteractiveShell, code: str, number: int) -> str:
+    """What a cell prints and shows."""
+    with capture_output() as captured:
+        result = shell.run_cell(code, store_history=True)
+    error = result.error_before_exec or result.error_in_exec
+    if isinstance(error, KeyboardInterrupt):
+        raise error
+    if error:
+        raise BadInput(
+            f"cell {number} of the notebook, which begins {quoted(code.strip().splitlines()[0])}, "
+            f"raised {type(error).__name__}: {str(error)[:300]}; correct it in JupyterLab, and save"
+        )
+    printed = f"<pre>{escape(captured.stdout)}</pre>" if captured.stdout.strip() else ""
+    return printed + "".join(_output(output.data) for output in captured.outputs)
+
+
+def _output(data: dict[str, Any]) -> str:
+    """The richest form of an output that a slide can show."""
+    if _VIEW in data and "process" in data[_VIEW]:  # one of the course's widgets
+        return f'<div data-widget="{escape(data[_VIEW]["model_id"])}"></div>'
+    if page := data.get("text/html") or data.get("image/svg+xml"):
+        return str(page)
+    for kind in ("image/png", "image/jpeg"):
+        if kind in data:
+            return f'<img alt="A plot" src="data:{kind};base64,{escape(data[kind])}">'
+    if text := data.get("text/markdown") or data.get("text/latex"):
+        return _markdown(text)
+    return f"<pre>{escape(text)}</pre>" if (text := data.get("text/plain")) else ""
+
+
+def _markdown(text: str, attachments: Any = None) -> str:
+    renderer = _WithMaths(
+        escape=False, embed_images=True, exclude_anchor_links=True, attachments=attachments
+    )
+    try:
+        return MarkdownWithMath(renderer=renderer).render(text)
+    except Exception as error:  # each mistake in a formula has an exception of its own
+        raise BadInput(
+            f"the text that begins {quoted(text.strip()[:60])} cannot be drawn "
+            f"({type(error).__name__}); check its formulas and pictures"
+        ) from None
+
+
+class _WithMaths(IPythonRenderer):
+    """Turns LaTeX into MathML, which a browser draws with no network."""
+
+    def inline_math(self, body: str) -> str:
+        return convert(body)
+
+    def block_math(self, body: str) -> str:
+        return convert(body, display="block")
+
+    def multiline_math(self, text: str) -> str:
+        return self.block_math(text.strip().strip("$"))
+
+    def latex_environment(self, name: str, body: str) -> str:
+        return self.block_math(f"\\begin{{{name}}}{body}\\end{{{name}}}")
