@@ -3,7 +3,7 @@
 #
 # How can a program choose a move when its opponent wants it to lose?
 
-# %% [markdown] slideshow={"slide_type": "notes"}
+# %% [markdown] slideshow={"slide_type": "skip"}
 # **This is a lecture of fifty minutes,** for a class that knows Python functions and recursion. It
 # uses the same words, boards and code as lessons 03 and 04. To present it, save any changes that
 # you have made, and run this command in a terminal, such as **File ▸ New ▸ Terminal**:
@@ -14,7 +14,7 @@
 #
 # The slides open in your browser, and need no network. **Right**, **Space** or **Page Down** goes
 # forward, and **Left** or **Page Up** goes back. Each slide shows its words first, and then its
-# picture. **F** fills the screen, and **N** opens these notes in a second window. **Esc** leaves
+# picture. **F** fills the screen, and **N** opens the notes in a second window. **Esc** leaves
 # the slides for a list of them all, which you can print. In the notes, the answer to each question
 # is in brackets.
 #

@@ -11,7 +11,7 @@ from ndttt import Position, _guard
 from ndttt._guard import Stopped, guarded, guarded_aside
 from ndttt.contest import play_game
 from ndttt.coursework import as_player, check
-from ndttt.widgets import Board, _board_session
+from ndttt.widgets import Board, _thinker
 from tests.coursework.solutions import PLAIN, define
 
 ENDLESS = {
@@ -148,7 +148,7 @@ def test_without_threads_a_board_replies_or_says_why_not(
     no_threads, monkeypatch, player, stones, error
 ):
     if error:
-        monkeypatch.setattr(_board_session, "_SECONDS_WITHOUT_THREADS", 0.1)
+        monkeypatch.setattr(_thinker, "SECONDS_WITHOUT_THREADS", 0.1)
     board = Board(o=player)
     board.play((1, 1))
     board._receive({"do": "work", "version": board._state["version"]}, b"")

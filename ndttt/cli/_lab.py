@@ -52,6 +52,9 @@ def run_lab(args: argparse.Namespace) -> int:
 
         sys.stdout.flush()
         os.chdir(folder)
+        # This switches on `_reopening`, even if the install did not put it in Jupyter's settings.
+        settings = [str(Path(__file__).parents[1] / "_jupyter"), os.getenv("JUPYTER_CONFIG_PATH")]
+        os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, settings))
         # A later option would not override this one: JupyterLab refuses a setting given twice.
         chosen = any("default_url" in word for word in args.passed_on)
         first = [] if chosen else ["--LabApp.default_url=/lab/tree/00_start_here.ipynb"]

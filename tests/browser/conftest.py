@@ -3,19 +3,20 @@ import re
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.lab import ROOT, Lab, launch, offline_page
+from tests.browser.lab import ROOT, Lab, launch, launch_firefox, offline_page
 
 expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")  # Playwright holds the thread's event loop while it is open
-def browser():
+def browser(request):
+    name = getattr(request, "param", "chromium")
     with sync_playwright() as playwright:
-        chromium = launch(playwright)
-        if not chromium:
-            pytest.skip("no Chromium: install it, or set CHROMIUM to its path")
-        yield chromium
-        chromium.close()
+        launched = {"chromium": launch, "firefox": launch_firefox}[name](playwright)
+        if not launched:
+            pytest.skip(f"no {name}: install it, or set {name.upper()} to its path")
+        yield launched
+        launched.close()
 
 
 @pytest.fixture(scope="session")

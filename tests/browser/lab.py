@@ -1,4 +1,4 @@
-"""A private JupyterLab on loopback, and a Chromium page that can reach nothing else."""
+"""A private JupyterLab on loopback, and a browser's page that can reach nothing else."""
 
 import contextlib
 import os
@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 
 import nbformat
 import psutil
+import pytest
 
 WAIT = 180_000  # milliseconds
 ROOT = Path(__file__).resolve().parents[2]
@@ -25,6 +26,12 @@ SETTINGS = {
     "notebook-extension/tracker": '{"windowingMode": "none"}',
 }
 CURRENT = "window.jupyterapp?.shell?.currentWidget"
+IN_BOTH_BROWSERS = pytest.mark.parametrize(
+    "browser",
+    ["chromium", pytest.param("firefox", marks=pytest.mark.slow)],
+    indirect=True,
+    scope="module",
+)
 
 
 def launch(playwright):
@@ -34,6 +41,13 @@ def launch(playwright):
         filter(None, map(shutil.which, [*names, playwright.chromium.executable_path])), None
     )
     return path and playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+def launch_firefox(playwright):
+    """An ordinary Firefox from $FIREFOX or the PATH, driven by WebDriver BiDi; or None."""
+    names = [os.environ.get("FIREFOX", "firefox-esr"), "firefox"]
+    path = next(filter(None, map(shutil.which, names)), None)
+    return path and playwright.firefox.launch(channel="moz-firefox", executable_path=path)
 
 
 def offline_page(browser, **options):
@@ -65,6 +79,23 @@ def end_tree(process):
             with contextlib.suppress(psutil.NoSuchProcess):
                 member.kill()
     process.wait()
+
+
+@contextlib.contextmanager
+def window(*words, cwd=None):
+    """Run a command that serves one page. It gives the process, which has an `address`."""
+    server = subprocess.Popen(
+        [sys.executable, "-m", "ndttt", *map(str, words)],
+        cwd=cwd,
+        env=os.environ | {"BROWSER": f'"{sys.executable}" -c "" %s'.replace("\\", "/")},
+        stdout=subprocess.PIPE,
+        text=True,
+    )
+    try:
+        server.address = server.stdout.readline().split()[-1]
+        yield server
+    finally:
+        end_tree(server)
 
 
 class Lab:
@@ -135,6 +166,10 @@ class Lab:
         notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
         nbformat.write(notebook, self.folder / f"{name}.ipynb")
         self.open(page, name, dark=dark)
+        return name
+
+    def save(self, page):
+        page.evaluate(f"{CURRENT}.context.save()")
 
     def ready(self, page):
         kernel = f"{CURRENT}?.sessionContext?.session?.kernel"

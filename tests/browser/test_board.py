@@ -1,19 +1,25 @@
 """The board as a reader meets it: in JupyterLab, and alone through `ndttt play --gui`."""
 
 import json
-import os
-import subprocess
-import sys
-import urllib.request
 
 import psutil
 import pytest
 from playwright.sync_api import expect
 
 from ndttt import Game, Position, players
-from tests.browser.lab import end_tree
+from ndttt.widgets import Board
+from tests.browser.lab import IN_BOTH_BROWSERS, window
+
+pytestmark = IN_BOTH_BROWSERS
 
 IMPORTS = "from ndttt import Game, Position\nfrom ndttt.widgets import Board\n"
+LABELS_OUTSIDE_A_CELL = """board => {
+    const boxes = selector => [...board.querySelectorAll(selector)].map(
+        e => ({...e.getBoundingClientRect().toJSON(), text: e.textContent}));
+    const holds = (cell, label) => cell.left <= label.left && label.right <= cell.right;
+    const cells = boxes(".cells [data-cell]");
+    return boxes(".marks text").filter(label => !cells.some(cell => holds(cell, label)));
+}"""
 
 
 class Reader:
@@ -59,7 +65,9 @@ def test_start_here_plays_a_game_to_its_end_against_minimax(lab, page):
     assert board.finish("3^2", "minimax").winner == "O"
     board["again"].click()
     board.at_ply(0)
-    expect(board["score"]).to_have_text("Score: X 0 · O 1 · drawn 0")
+    expect(board["score"]).to_have_text("Score: human 0 · minimax 1 · drawn 0")
+    board["swap"].click()
+    expect(board["score"]).to_have_text("Score: minimax 1 · human 0 · drawn 0")
     assert not page.blocked
 
 
@@ -91,34 +99,71 @@ def test_games_chosen_from_the_menus_finish_on_a_rectangle_and_on_a_cube(lab, pa
 
 
 @pytest.mark.slow
-def test_the_window_needs_its_token_plays_a_game_and_leaves_nothing_running(page, tmp_path):
-    # A "browser" that only records its address.
-    (tmp_path / "open.py").write_text("import sys; print('opened', sys.argv[1])", encoding="utf-8")
-    browser = f'"{sys.executable}" "{tmp_path / "open.py"}" %s'.replace("\\", "/")
-    server = subprocess.Popen(
-        [sys.executable, "-m", "ndttt", "play", "human", "minimax", "--gui"],
-        env=os.environ | {"BROWSER": browser},
-        stdout=subprocess.PIPE,
-        text=True,
-    )
-    try:
-        address = server.stdout.readline().split()[-1]
-        assert address.startswith("http://127.0.0.1:")
-        assert server.stdout.readline().split() == ["opened", address]
-        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with opener.open(address.partition("?")[0]) as answer:
-            assert "/login" in answer.url
-        page.goto(address)
-        Reader(page).finish("3^2", "minimax")
-        assert not page.blocked
-        if os.name == "posix":
-            kernels = psutil.Process(server.pid).children()
-            server.terminate()
-            assert server.wait(120) == 0
-            assert kernels
-            assert not psutil.wait_procs(kernels, timeout=60)[1]
-    finally:
-        end_tree(server)
+def test_the_window_keeps_its_game_and_score_when_it_is_reloaded(page, tmp_path):
+    with window("play", "human", "minimax", "--gui") as server:
+        page.goto(server.address)
+        board = Reader(page)
+        board.finish("3^2", "minimax")
+        board["again"].click()
+        board.at_ply(0)
+        board.cell(5).click()
+        board.at_ply(2)
+        for _ in range(3):
+            page.reload()
+            board.at_ply(2)
+        expect(board["score"]).to_contain_text("minimax 1")
+        assert psutil.Process(server.pid).children(recursive=True) == []
+
+        Board("3^3").save(tmp_path / "game.json")
+        board["file"].set_input_files(tmp_path / "game.json")
+        expect(board["game"]).to_have_value("3^3")
+        assert (page.errors, page.blocked) == ([], [])
+    expect(page.locator(".ndttt-notice")).to_contain_text("Run the command again")
+
+
+@pytest.mark.slow
+def test_an_arrow_key_on_a_menu_loses_nothing(lab, page):
+    board = open_board(lab, page, "Board('4,4,3', o='first')")
+    board.cell(6).click()
+    board.at_ply(2)
+    for menu, there, back in [("game", "Up", "Down"), ("O", "Down", "Up"), ("X", "Down", "Up")]:
+        chosen = board[menu].input_value()
+        board[menu].press(f"Arrow{there}")
+        expect(board[menu]).not_to_have_value(chosen)
+        board[menu].press(f"Arrow{back}")
+        expect(board[menu]).to_have_value(chosen)
+        board.at_ply(2)
+    board["again"].click()
+    board.at_ply(0)
+    board["previous"].click()
+    expect(board["moves"]).to_have_text("X 1,1O 0,0")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", [{"viewport": {"width": 400, "height": 800}}], indirect=True)
+def test_on_a_phone_cells_are_large_enough_to_tap_or_can_be_made_so(lab, page):
+    whole, zoomed = ["3^3", "4^3", "5^3"], ["4^4", "3^5", "6^5", "15,15,5"]
+    lab.run(page, IMPORTS, *(f"Board({name!r}, controls='none')" for name in whole + zoomed))
+    for index, name in enumerate(whole + zoomed):
+        board = Reader(page, index)
+        assert board.root.evaluate("e => e.scrollWidth <= e.clientWidth"), name
+        assert board.cell(1).bounding_box()["width"] >= (20 if name in whole else 11), name
+        if name in zoomed:
+            if board["zoom"].get_attribute("aria-pressed") == "false":
+                board["zoom"].click()
+            assert board.cell(1).bounding_box()["width"] >= 24, name
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("width", [400, 1280])
+def test_each_label_of_an_analysis_stays_in_its_cell_and_has_a_legend(lab, page, width):
+    page.set_viewport_size({"width": width, "height": 900})
+    start = "Position(Game.parse('6,7,4'), '3,2;0,0;3,3;6,5')"
+    board = open_board(lab, page, f"Board({start}, analysis=True)")
+    expect(board.root.locator(".marks")).to_contain_text("≤")
+    assert board.root.evaluate(LABELS_OUTSIDE_A_CELL) == []
+    expect(board["legend"]).to_contain_text("W wins")
+    expect(board["legend"]).to_be_visible()
 
 
 @pytest.mark.slow

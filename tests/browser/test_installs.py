@@ -46,6 +46,12 @@ def opens_on_the_first_lesson(page, scratch, command, cwd):
         assert page.evaluate("jupyterapp.shell.currentWidget.context.path") == "00_start_here.ipynb"
         lab.run_all(page)
         expect(page.locator(".jp-OutputArea [role=grid]").first).to_be_visible()
+        lab.save(page)
+        lab.leave(page)
+        lab.open(page, "00_start_here", run=False)
+        expect(page.get_by_text("This is only a picture")).to_have_count(4)
+        page.get_by_role("link", name="Playing", exact=True).click()
+        expect(page.locator(".jp-MarkdownViewer h1")).to_contain_text("Playing")
     finally:
         lab.close()
 
@@ -65,7 +71,7 @@ def test_a_wheel_and_a_git_url_each_carry_the_whole_course(clone, root, page, tm
     run(python, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path / "dist", clone)
     (wheel,) = (tmp_path / "dist").glob("*.whl")
     course = {path.relative_to(clone / "notebooks") for path in clone.glob("notebooks/**/*.ipynb")}
-    course |= {path.relative_to(clone) for path in clone.glob("data/*")}
+    course |= {path.relative_to(clone) for path in [*clone.glob("data/*"), *clone.glob("docs/*")]}
     url = "git+" + Path(shutil.move(clone, tmp_path / "repository")).as_uri()
     for kind, source in {"wheel": wheel, "git": url}.items():
         run(python, "-m", "pip", "uninstall", "--yes", "ndttt")

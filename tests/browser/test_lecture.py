@@ -7,19 +7,34 @@ import pytest
 from playwright.sync_api import expect
 
 import ndttt
+from tests.browser.lab import IN_BOTH_BROWSERS, window
 
-PROJECTOR = {"viewport": {"width": 1280, "height": 720}}
-SHOWN = ".jp-Cell.jp-deck-mod-visible"
+ON_A_PROJECTOR = pytest.mark.parametrize(
+    "page", [{"viewport": {"width": 1280, "height": 720}}], indirect=True
+)
 
-# Whatever on the slide reaches off the screen, or is cut short by a box around it. The stepper's
-# tree scrolls on purpose, so only its box counts; a box of one pixel is text for screen readers.
-CLIPPED = """shown => [...document.querySelectorAll(`${shown}, ${shown} *`)].filter(element => {
-    const box = element.getBoundingClientRect();
-    if (box.width <= 1 || box.height <= 1 || element.closest("svg, mjx-container, .jp-InputArea-editor")) return false;
-    const hides = getComputedStyle(element).overflow !== "visible" && !element.matches(".tree, select");
-    return box.left < -1 || box.top < -1 || box.right > innerWidth + 1 || box.bottom > innerHeight + 1
-        || (hides && (element.scrollWidth > element.clientWidth + 2 || element.scrollHeight > element.clientHeight + 2));
-}).map(element => `${element.tagName}.${element.className}`)"""  # noqa: E501
+# Text on the slide that is under 18 pixels as drawn, also inside a picture, and whatever reaches
+# off the screen. The stepper's tree scrolls on purpose, so only its box must be on the screen.
+FAULTS = """() => {
+    const slide = document.querySelector("article.current .parts"), faults = [];
+    const shown = [...slide.querySelectorAll("*")].filter(
+        e => e.checkVisibility({visibilityProperty: true}) && !e.closest(".unseen, option, title"));
+    const measure = (text, size) => size < 17.99 && faults.push(`${text}: ${size} px`);
+    for (const e of shown) {
+        const box = e.getBoundingClientRect();
+        const scale = e.getScreenCTM?.().a ?? slide.getBoundingClientRect().width / slide.offsetWidth;
+        if ([...e.childNodes].some(node => node.data?.trim()))
+            measure(e.textContent, parseFloat(getComputedStyle(e).fontSize) * scale);
+        if (e.src?.startsWith("data:image/svg")) {
+            const zoom = Math.min(box.width / e.naturalWidth, box.height / e.naturalHeight);
+            for (const [, size, text] of atob(e.src.split(",")[1]).matchAll(/font-size="(.*?)".*?>(.*?)</g))
+                measure(text, size * zoom);
+        }
+        if (!e.closest("svg") && (box.left < 0 || box.top < 0 || box.right > 1280 || box.bottom > 720))
+            faults.push(`${e.tagName}.${e.className} is cut off`);
+    }
+    return faults;
+}"""  # noqa: E501
 
 
 def cells_of(root, lesson):
@@ -56,58 +71,145 @@ def test_the_moves_in_the_notes_beat_the_player_with_a_depth_limit(root):
     assert position.winner == "X"
 
 
-@pytest.fixture
-def deck(lab, page):
-    """The lecture, started as its first note says, in JupyterLab's own settings."""
-    page.goto(f"{lab.url}/lab/workspaces/lecture/tree/lecture.ipynb?token={lab.token}")
-    lab.ready(page)
-    lab.run_all(page)
-    page.locator(".jp-Notebook h1").click()
-    page.get_by_title("Toggle Deck").click()
-    yield
-    # Presenting is a saved setting, which the next test on this server would inherit.
-    with page.expect_response(lambda r: r.request.method == "PUT" and "jupyterlab-deck" in r.url):
-        lab.command(page, "deck:stop")
+@pytest.fixture(scope="module")
+def lecture(tmp_path_factory):
+    """The one command of the instructor's guide, in a folder that holds nothing."""
+    with window("lecture", cwd=tmp_path_factory.mktemp("empty")) as server:
+        yield server.address
+
+
+@pytest.fixture(scope="module")
+def stops(root):
+    """What each press should add to the screen: the slide's heading, and any code."""
+    found = []
+    for cell in nbformat.read(root / "notebooks" / "lecture.ipynb", as_version=4).cells:
+        kind = cell.metadata.slideshow.slide_type
+        if kind == "slide":
+            found.append((cell.source.splitlines()[0].lstrip("# "), ""))
+        elif kind == "fragment":
+            found.append((found[-1][0], cell.source))
+    return found
+
+
+def assert_shows(page, heading, code):
+    expect(page.locator("h1:visible, h2:visible")).to_have_text(heading)
+    expect(page.locator("img:visible, [data-widget] > div:visible")).to_have_count(int(bool(code)))
+    expect(page.locator("aside:visible")).to_have_count(0)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", [PROJECTOR], indirect=True)
-def test_every_slide_fits_a_projector_and_its_widgets_are_live(page, deck, root):
-    cells = nbformat.read(root / "notebooks" / "lecture.ipynb", as_version=4).cells
-    stops = []  # each slide, as its heading and its code
-    for cell in cells:
-        kind = cell.metadata.get("slideshow", {}).get("slide_type", "")
-        if kind == "slide":
-            stops.append([cell.source.splitlines()[0].lstrip("# "), ""])
-        elif kind == "fragment":
-            stops[-1][1] += cell.source
-    forward = page.get_by_role("button", name="Go to next slide/fragment in Deck")
-    played, stepped, clipped = 0, 0, []
+@IN_BOTH_BROWSERS
+@ON_A_PROJECTOR
+def test_a_clicker_shows_every_slide_and_picture_whole_and_legible(page, lecture, stops, root):
+    page.goto(lecture)
+    faults, used = [], 0
     for number, (heading, code) in enumerate(stops):
-        slide = page.locator(SHOWN)
-        expect(slide.first).to_contain_text(heading)
-        expect(slide.filter(has_text="Notes, ")).to_have_count(0)
-        if code:
-            forward.click()
+        assert_shows(page, heading, code)
         if "Board(" in code:
-            slide.locator('.ndttt-board .cells [data-cell="1"]').click()
-            expect(slide.locator(".ndttt-board")).to_have_attribute("data-ply", "2")
-            played += 1
+            page.get_by_role("button", name="Play again").click()
+            expect(page.locator(".ndttt-board:visible")).to_have_attribute("data-ply", "0")
+            page.locator('.cells:visible [data-cell="1"]').click()
+            expect(page.locator(".ndttt-board:visible")).to_have_attribute("data-ply", "2")
+            used += 1
         elif "Stepper(" in code:
-            slide.locator("[data-do=next]").click()
-            page.keyboard.press("ArrowRight")
-            page.keyboard.press("c")
-            expect(slide.locator(".ndttt-stepper")).not_to_have_attribute("data-step", "0")
-            stepped += 1
-        elif code:
-            expect(slide.locator(".jp-OutputArea img")).to_be_visible()
-        page.screenshot(
-            path=root / "screenshots" / f"lecture-{number:02}.png", animations="disabled"
-        )
-        clipped += [(heading, element) for element in page.evaluate(CLIPPED, SHOWN)]
-        if number + 1 < len(stops):
-            forward.click()
-    assert clipped == []
-    assert played == 2
-    assert stepped == 5
-    assert not page.blocked
+            stepper = page.locator(".ndttt-stepper:visible")
+            page.keyboard.press("ArrowDown")
+            expect(stepper).to_have_attribute("data-step", "1")
+            stepper.locator("[data-do=next]").click()
+            for key in ("c", "End")[: 1 + ("quiz" not in code)]:
+                faults += [(heading, fault) for fault in page.evaluate(FAULTS)]
+                if key == "End":
+                    stepper.locator("[data-do=last]").click()
+                    stepper.locator("[data-do=back]").click()
+                else:
+                    page.keyboard.press(key)
+            used += 1
+        faults += [(heading, fault) for fault in page.evaluate(FAULTS)]
+        page.screenshot(path=root / "screenshots" / f"lecture-{number:02}.png")
+        page.keyboard.press(["ArrowRight", "Space", "PageDown"][number % 3])
+    assert (faults, used) == ([], 7)
+    for number, stop in reversed(list(enumerate(stops))):
+        assert_shows(page, *stop)
+        page.keyboard.press(["ArrowLeft", "PageUp"][number % 2])
+    assert (page.errors, page.blocked) == ([], [])
+
+
+@pytest.mark.slow
+@IN_BOTH_BROWSERS
+@ON_A_PROJECTOR
+@pytest.mark.parametrize("clicked", [".cells", "[data-part=hint]", "[data-do=next]", ".slider"])
+def test_every_key_still_works_after_a_widget_is_clicked(page, lecture, stops, clicked):
+    made_by = "Board(" if clicked in (".cells", "[data-part=hint]") else "Stepper(Tree"
+    at = next(n for n, (_, code) in enumerate(stops) if made_by in code)
+    page.goto(lecture)
+    for _ in range(at):
+        page.keyboard.press("PageDown")
+    for key, step in {
+        "ArrowRight": 1,
+        "Space": 1,
+        "PageDown": 1,
+        "ArrowLeft": -1,
+        "PageUp": -1,
+    }.items():
+        page.locator(f"{clicked}:visible").focus()
+        page.keyboard.press(key)
+        assert_shows(page, *stops[at + step])
+        page.keyboard.press("PageUp" if step > 0 else "PageDown")
+    page.locator(f"{clicked}:visible").click()
+    page.keyboard.press("Escape")
+    expect(page.locator("article:visible")).to_have_count(len({heading for heading, _ in stops}))
+
+
+@pytest.mark.slow
+@ON_A_PROJECTOR
+def test_starting_from_a_later_slide_with_the_notes_in_a_second_window(page, lecture):
+    page.goto(lecture)
+    page.keyboard.press("Escape")
+    page.locator(".screen", has_text="Change one leaf").click()
+    assert_shows(page, "Change one leaf", "")
+    page.reload()
+    assert_shows(page, "Change one leaf", "")
+    with page.expect_popup() as opened:
+        page.keyboard.press("n")
+    notes = opened.value
+    expect(notes.locator("aside:visible")).to_contain_text("the main idea of the lecture")
+    page.keyboard.press("PageDown")
+    expect(notes.locator("#next")).to_have_text("Next: That leaf cannot matter")
+    notes.keyboard.press("PageDown")  # the clicker may be talking to either window
+    assert_shows(page, "That leaf cannot matter", "")
+    page.keyboard.press("F5")
+    page.wait_for_function("document.fullscreenElement")
+    page.evaluate("document.exitFullscreen()")  # which is what Esc does there
+    expect(page.get_by_role("button", name="Present")).to_be_visible()
+
+
+@pytest.mark.slow
+@ON_A_PROJECTOR
+def test_an_instructors_own_lecture_is_found_and_shown(page, tmp_path):
+    def cell(make, kind, source):
+        return make(source, metadata={"slideshow": {"slide_type": kind}})
+
+    text, code = nbformat.v4.new_markdown_cell, nbformat.v4.new_code_cell
+    cells = [
+        cell(code, "skip", "%matplotlib inline\nimport mine\nfrom ndttt.widgets import Sliders"),
+        cell(text, "slide", "# Mine\n$\\alpha \\le \\beta$"),
+        cell(code, "", "print('<b>', mine.NAME)"),
+        cell(code, "fragment", "unseen = 1"),
+        cell(
+            code,
+            "subslide",
+            "Sliders(lambda n: mine.Game.cube(n, 2).draw(title=f'side {n}'), n=range(2, 9))",
+        ),
+        cell(text, "slide", "\n".join(f"- line {n}" for n in range(30))),
+    ]
+    (tmp_path / "mine.py").write_text("from ndttt import Game\nNAME = 'Nim'", encoding="utf-8")
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / "lecture.ipynb")
+    with window("lecture", cwd=tmp_path) as server:
+        page.goto(server.address)
+        expect(page.locator("math")).to_have_text("α≤β")
+        expect(page.locator("pre:visible")).to_have_text("<b> Nim")
+        page.keyboard.press("PageDown")
+        page.locator("input:visible").fill("5")
+        expect(page.locator("img[alt^='side 5']")).to_be_visible()
+        page.keyboard.press("PageDown")
+        expect(page.get_by_text("line 29")).to_be_in_viewport(ratio=1)

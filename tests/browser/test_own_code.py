@@ -4,7 +4,10 @@ from playwright.sync_api import expect
 
 from ndttt.coursework import check
 from ndttt.widgets import Stepper
+from tests.browser.lab import IN_BOTH_BROWSERS
 from tests.coursework import solutions as s
+
+pytestmark = IN_BOTH_BROWSERS
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
 FAULTY = s.plain(

@@ -9,6 +9,9 @@ from playwright.sync_api import expect
 from ndttt import Game, Position, alphabeta, minimax
 from ndttt.search import Tree
 from ndttt.widgets import Stepper
+from tests.browser.lab import IN_BOTH_BROWSERS
+
+pytestmark = IN_BOTH_BROWSERS
 
 TEXTBOOK = Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]])
 DEEP = Tree([[[[5, 7], [4, 9]], [[6, 8], [1, 3]]], [[[2, 8], [5, 6]], [[9, 7], [3, 4]]]])
@@ -279,6 +282,7 @@ def test_the_quiz_asks_before_it_shows_and_ends_with_a_score(page, saved):
         page.keyboard.press(key)
         expect(sentence).to_contain_text("The move to a leaf returns 3. Cut or not?")
     expect(stepper.locator("[data-choice]")).to_have_text(["Cut Y", "No cut N"])
+    expect(stepper.locator(".node.current")).to_have_attribute("data-path", "0")  # whose turn it is
     page.keyboard.press("n")
     expect(sentence).to_contain_text("Right.")
     page.keyboard.press("c")

@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -51,6 +52,26 @@ def test_a_record_of_version_1_is_read(course, root):
     (course / "notebooks/a.ipynb").write_bytes(b"second")
     assert main(["lab", "--copy-only"]) == 0
     assert (course / "work/a.ipynb").read_bytes() == b"second"
+
+
+def test_every_link_in_a_copied_course_leads_somewhere_inside_it(tmp_path):
+    assert main(["lab", str(tmp_path), "--copy-only"]) == 0
+    targets = {
+        (page.parent / link).resolve()
+        for page in [*tmp_path.rglob("*.md"), *tmp_path.rglob("*.ipynb")]
+        for link in re.findall(r"\]\(([\w./]+\.\w+)[)#]", page.read_text(encoding="utf-8"))
+    }
+    assert {tmp_path / "docs/playing.md", tmp_path / "homework.ipynb"} <= targets
+    assert targets <= set(tmp_path.rglob("*"))
+
+
+def test_the_notebooks_of_a_clone_get_the_docs_and_are_left_alone(course):
+    (course / "docs").mkdir()
+    (course / "docs/terms.md").write_bytes(b"[a](../notebooks/a.ipynb)")
+    (course / "notebooks/a.ipynb").write_bytes(b"[terms](../docs/terms.md)")
+    assert main(["lab", str(course / "notebooks"), "--copy-only"]) == 0
+    assert (course / "notebooks/docs/terms.md").read_bytes() == b"[a](../a.ipynb)"
+    assert (course / "notebooks/a.ipynb").read_bytes() == b"[terms](../docs/terms.md)"
 
 
 def test_a_busy_folder_gets_a_subfolder_and_solutions_can_stay_out(course):

@@ -1,6 +1,7 @@
 """The board with no browser: `ask` plays the page's part."""
 
 import json
+import random
 import sys
 import threading
 import time
@@ -96,6 +97,9 @@ def test_a_players_fault_is_shown_and_the_game_can_go_on(player, words):
     assert words in board._state["error"]
     ask(board, "seat", X="human", O="first")
     assert not settle(board)["error"]
+    assert board.position.to_grid() == ".../.X./..."  # the menu may be on its way to another player
+    ask(board, "run", on=True)
+    settle(board)
     assert board.position.to_grid() == "O../.X./..."
 
 
@@ -133,6 +137,54 @@ def test_each_game_counts_once_as_it_last_ended():
     assert board.score == {"X": 0, "O": 1, "draw": 1}
     ask(board, "seat", X="human", O="easy")
     assert board.score == {"X": 0, "O": 0, "draw": 0}
+
+
+@pytest.mark.parametrize("opponent", ["human", "first"])
+def test_each_player_takes_their_wins_to_the_other_side(opponent):
+    board = Board(o=opponent)
+    for cell in [(0, 0), (0, 1), (1, 0), (1, 1), (2, 0)]:
+        board.play(cell)
+    ask(board, "swap")
+    assert board._state["names"] == {"X": opponent, "O": "human"}
+    assert board.score == {"X": 0, "O": 1, "draw": 0}
+    ask(board, "again")
+    for cell in [(0, 0), (0, 1), (1, 0), (1, 1), (2, 2), (2, 1)]:
+        board.play(cell)
+    ask(board, "swap")
+    assert board.score == {"X": 2, "O": 0, "draw": 0}
+
+
+def test_passing_through_the_menus_loses_neither_the_game_nor_the_score():
+    board = Board("XO.......", o="first")
+    click(board, 5, 9)
+    ask(board, "again")
+    before = click(board, 5)
+    for name in ["4^2", "3,4,3", "4^2", "3^2"]:
+        ask(board, "game", name=name)
+    for name in ["easy", "first"]:
+        ask(board, "seat", X="human", O=name)
+    assert (board.position.to_grid(), board.score["X"]) == (before, 1)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_whatever_is_pressed_every_game_can_be_brought_back(seed):
+    chance, board, seen = random.Random(seed), Board(o="human"), set()
+    saved = Board("4^2")._session.match.saved().to_text().encode()
+
+    def game():
+        return board._state["game"], tuple(board._state["moves"])
+
+    for _ in range(60):
+        do = chance.choice(["play"] * 5 + ["undo", "again", "game", "load", "previous", "swap"])
+        name = chance.choice(["3^2", "4^2", "3^3"])
+        ask(board, do, saved, name=name, cell=chance.randrange(9))
+        seen.add(game())
+    reached = {game()}
+    for _ in range(60):
+        ask(board, "previous")
+        reached.add(game())
+    for name, moves in seen:
+        assert not moves or any((n, m[: len(moves)]) == (name, moves) for n, m in reached)
 
 
 def test_a_puzzle_goes_back_to_its_start_and_no_further():

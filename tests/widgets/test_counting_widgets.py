@@ -1,7 +1,9 @@
+import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 
 from ndttt import BadInput, Game
+from ndttt.counting import audit, line_table
 from ndttt.widgets import Auditor, Sliders
 
 
@@ -40,4 +42,21 @@ def test_the_auditor_leaves_its_verdict_as_a_picture():
 def test_the_auditor_shows_bad_input_as_text():
     auditor = Auditor("n,d,lines\n3,2,<img src=x>")
     assert auditor.result is None
-    assert "row 2, column 3" in auditor._html and "<img" not in auditor._html
+    assert "row 2, column 3" in auditor._state["report"]
+    assert "<img" not in auditor._state["report"]
+
+
+def test_advice_names_what_its_reader_has(tmp_path):
+    unnamed = ",2,3\n3,8,49\n4,10,76"
+    assert "use --rows d." in str(audit(unnamed))
+    assert 'call audit with rows="d".' in repr(audit(unnamed))
+    assert "--" not in audit(unnamed)._repr_html_()
+    assert "choose d in the menu “Rows are”." in Auditor(unnamed)._state["report"]
+
+    with pd.ExcelWriter(tmp_path / "two.xlsx") as book:
+        for name in ("first", "second"):
+            line_table().to_excel(book, sheet_name=name, index=False)
+    auditor = Auditor()
+    request = {"text": "", "file": "two.xlsx", "rows": "", "sheet": ""}
+    auditor._receive(request, (tmp_path / "two.xlsx").read_bytes())
+    assert "in the box “Sheet”" in auditor._state["report"]

@@ -17,9 +17,7 @@ def ask(stepper, **message):
     replies = []
     stepper.send = replies.append
     state = json.loads(stepper._state)
-    stepper._answer(
-        stepper, {k: state[k] for k in ("algorithm", "order", "quiz", "code")} | message, []
-    )
+    stepper._receive({k: state[k] for k in ("algorithm", "order", "quiz", "code")} | message, b"")
     return replies[0], json.loads(stepper._state)
 
 

@@ -154,7 +154,7 @@ class Slices {
   }
 
   numberSvg(cell, text, kind) {
-    return textSvg(text, this.centre(cell), Math.min(0.46, 20 / this.plan.size, 1.25 / text.length), kind);
+    return textSvg(text, this.centre(cell), Math.min(0.46, Math.max(0.26, 20 / this.plan.size), 1.25 / text.length), kind);
   }
 
   verdictSvg(cell, [, outcome, plies, exact]) {

@@ -63,8 +63,9 @@ class View {
     const shrunk = (plan) => ({ ...plan, size: Math.min(plan.size, Math.floor(room / (plan.width + 2 * PAD))) });
     const [wide, narrow] = [shrunk(this.scene.plan), shrunk(this.scene.narrow)];
     const isCramped = wide.size < Math.min(FINGER, 0.8 * this.scene.plan.size);
-    const plan = isCramped && narrow.size > wide.size ? narrow : wide;
+    const plan = isCramped && narrow.size > 0.85 * wide.size ? narrow : wide;
     if (plan.size === this.plan?.size && plan.origins === this.plan.origins) return false;
+    if (plan === narrow && this.plan?.origins !== plan.origins) this.local.cube = false; // it would push the buttons out of sight
     this.plan = plan;
     this.local.zoom = plan.size < FINGER && (this.local.zoom || (isCramped && plan.size < FINGER / 2));
     this.build();

@@ -107,8 +107,9 @@ class TreeView {
     return placed;
   }
 
-  show(now, { height, quiz }, bounds = true) {
-    Object.assign(this, { now, quiz, bounds });
+  show(now, { height, quiz }, question) {
+    // A question is about the node that a child has just returned to.
+    Object.assign(this, { now, quiz, bounds: !question?.hidesBounds, current: question ? now.frames.at(-2) : now.frame });
     const frame = now.frames[0];
     const root = { path: [], visit: frame.visit, toy: this.replay.state.toy, start: 0, frame, status: this.status(frame) };
     root.best = now.step === this.replay.last;
@@ -130,7 +131,8 @@ class TreeView {
     this.svg.firstChild.innerHTML = Array.from({ length: plies + 1 }, (_, ply) => this.rowName(ply, plies)).join("");
     this.owner = now.kind === "cut" && now.frame.visit.skipped ? this.words.owner(now) : null;
     this.paint(nodes);
-    this.follow((this.top(now.frame) - this.row - HEAD) * scale, (this.top(now.frame) + this.row + this.h + 30 + (this.foot ?? 0)) * scale);
+    const top = this.top(this.current);
+    this.follow((top - this.row - HEAD) * scale, (top + this.row + this.h + 30 + (this.foot ?? 0)) * scale);
   }
 
   top({ path }) {
@@ -161,7 +163,7 @@ class TreeView {
       const item = old.get(key) ?? { edge: make(edges, "path"), shape: make(shapes, "g") };
       old.delete(key);
       this.drawn.set(key, item);
-      const flags = { current: node.frame === this.now.frame, path: node.frame, best: node.best, returning: node.returning, owner: node.frame && node.frame === this.owner };
+      const flags = { current: node.frame === this.current, path: node.frame, best: node.best, returning: node.returning, owner: node.frame && node.frame === this.owner };
       const classes = [node.status, ...Object.keys(flags).filter((flag) => flags[flag])].join(" ");
       const [x, y, parent] = [node.x, this.top(node), node.parent];
       item.edge.setAttribute("class", classes);

@@ -182,7 +182,7 @@ class Stepper extends Controls {
     this.showTally();
     this.showWords(); // first, as the words decide how much room the tree and the code have
     this.showCode();
-    this.tree.show(now, state, !this.question?.hidesBounds);
+    this.tree.show(now, state, this.question);
     this.$(".slider").value = step;
     const [atEnd, waiting] = [step === replay.last, step === replay.last || Boolean(this.question)];
     const noCut = !state.quiz && now.cuts === replay.root.cuts;

@@ -157,7 +157,7 @@ class Quiz {
   question({ kind, frames, step }) {
     const parent = frames.at(-2);
     if (!parent || (kind !== "leaf" && kind !== "return")) return null;
-    const place = `It is ${parent.turn}’s turn at ${this.words.name(parent.path, "the parent of the highlighted board")}`;
+    const place = `It is ${parent.turn}’s turn at ${this.words.name(parent.path, "the highlighted board")}`;
     if (parent.done + 1 === parent.visit.moves.length) return parent.done ? this.valueQuestion(parent, step, place) : null;
     return this.replay.prunes ? this.cutQuestion(parent, step, place) : null;
   }

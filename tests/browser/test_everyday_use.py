@@ -1,0 +1,162 @@
+"""What happens around every widget in JupyterLab: reopening, restarting, and the notebook's keys."""
+
+import time
+
+import nbformat
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.lab import CURRENT, IN_BOTH_BROWSERS
+
+pytestmark = pytest.mark.slow
+
+VIEW = "application/vnd.jupyter.widget-view+json"
+RIGHT = "n,d,lines\n3,2,8\n4,3,76"
+SETUP = """
+from ndttt import Game
+from ndttt.coursework import is_terminal, successors, turn, utility
+from ndttt.widgets import Auditor, Board, Sliders, Stepper
+
+def mine(board):
+    if is_terminal(board):
+        return utility(board)
+    values = [mine(child) for child in successors(board)]
+    return max(values) if turn(board) == "X" else min(values)
+"""
+CELLS = [
+    SETUP,
+    "Board(o='first')",
+    "Stepper('XOXOO..X.')",
+    "Stepper('XOXOO..X.', algorithm=mine)",
+    f"Auditor({RIGHT!r})",
+    "Sliders(lambda n: Game.cube(n, 2).draw(), n=range(2, 9))",
+]
+LIVE = ".ndttt-board, .ndttt-stepper, .ndttt-auditor, .ndttt-sliders"
+KERNEL = f"{CURRENT}.sessionContext"
+
+
+def start(lab, page):
+    name = lab.run(page, *CELLS)
+    expect(page.locator(LIVE)).to_have_count(5)
+    return name
+
+
+def assert_pictures(page):
+    expect(page.get_by_text("choose Run ▸ Run All Cells")).to_have_count(5)
+    expect(page.locator(".jp-OutputArea img:visible")).to_have_count(5)
+    expect(page.get_by_text("model not found")).to_have_count(0)
+
+
+@pytest.mark.parametrize("end", ["shutdown()", "restartKernel()"])
+def test_the_next_day_there_are_pictures_which_come_back_to_life(lab, page, end):
+    name = start(lab, page)
+    page.locator('.cells [data-cell="5"]').click()
+    expect(page.locator(".ndttt-board")).to_have_attribute("data-ply", "2")
+    lab.save(page)
+    saved = nbformat.read(lab.folder / f"{name}.ipynb", as_version=4)
+    assert [VIEW in cell.outputs[0].data for cell in saved.cells[1:]] == [False] * 5
+
+    lab.open(page, name, run=False)  # while the kernel lives, so does the game
+    expect(page.locator(".ndttt-board")).to_have_attribute("data-ply", "2")
+    page.evaluate(f"{KERNEL}.{end}")
+    lab.open(page, name, run=False)
+    assert_pictures(page)
+    lab.run_all(page)
+    expect(page.locator(LIVE)).to_have_count(5)
+
+
+def test_a_notebook_that_the_first_release_saved_opens_with_its_pictures(lab, page):
+    notebook = nbformat.read(lab.folder / "00_start_here.ipynb", as_version=4)
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            if output.get("data", {}).get("text/plain", "").startswith("<Board"):
+                output.data["text/plain"] = "<Board: run this cell to use it>"
+                output.data[VIEW] = {"model_id": "0" * 32, "version_major": 2, "version_minor": 1}
+    nbformat.write(notebook, lab.folder / "old.ipynb")
+    lab.open(page, "old", run=False)
+    expect(page.get_by_text("This is only a picture")).to_have_count(4)
+
+
+@pytest.mark.parametrize("end", ["shutdown()", "restartKernel()"])
+def test_without_its_kernel_each_widget_says_so_and_shows_no_stale_result(lab, page, end):
+    start(lab, page)
+    report = page.locator(".report")
+    expect(report).to_contain_text("2 of 2 cells right")
+    page.evaluate(f"{KERNEL}.{end}")
+    page.locator('.cells [data-cell="5"]').click()
+    page.locator(".ndttt-stepper .order").select_option("reversed")
+    page.locator("textarea").fill(RIGHT.replace("76", "77"))
+    assert "right" not in report.text_content()
+    page.locator(".ndttt-sliders input").press("ArrowRight")
+    for cell in (1, 2, 4, 5):  # a replay of your own code never needs Python
+        notice = page.locator(".jp-Cell").nth(cell).locator(".ndttt-notice:visible")
+        expect(notice).to_contain_text("disconnected")
+        expect(notice).to_contain_text("Run All Cells")
+    expect(report).to_have_text("This has not been checked yet.")
+    expect(page.locator(".ndttt-sliders div:has(> img)")).to_have_css("opacity", "0.3")
+
+
+def test_a_second_view_of_an_audit_box_shows_the_table_that_its_report_is_about(lab, page):
+    lab.run(page, SETUP, "box = Auditor('n,d,lines\\n3,2,9')\nbox", "box")
+    page.locator("textarea").first.fill(RIGHT)
+    expect(page.locator(".report").last).to_contain_text("2 of 2 cells right")
+    expect(page.locator("textarea").last).to_have_value(RIGHT)
+
+
+@IN_BOTH_BROWSERS
+def test_each_widget_lets_save_and_escape_through_and_keeps_its_own_keys(lab, page):
+    path = lab.folder / f"{start(lab, page)}.ipynb"
+    lab.save(page)  # the first save asks nothing, as the file has a name
+    for target in ["[role=grid]", ".ndttt-stepper", ".own", "textarea", ".ndttt-sliders input"]:
+        widget, before = page.locator(target).first, path.stat().st_mtime_ns
+        widget.focus()
+        for key in "bdd":  # in the notebook, these add a cell and delete one
+            page.keyboard.press(key)
+            expect(page.locator(".jp-Notebook .jp-Cell")).to_have_count(len(CELLS))
+        page.keyboard.press("ControlOrMeta+s")
+        deadline = time.monotonic() + 60
+        while path.stat().st_mtime_ns == before:
+            assert time.monotonic() < deadline, target
+            page.wait_for_timeout(100)
+        page.keyboard.press("Escape")
+        expect(page.locator(".jp-Cell:focus")).to_have_count(1)
+
+
+@IN_BOTH_BROWSERS
+def test_the_audit_box_is_typed_in_like_any_other(lab, page):
+    lab.run(page, SETUP, "Auditor()")
+    box = page.locator("textarea")
+    box.click()
+    page.keyboard.type(RIGHT)
+    expect(box).to_have_value(RIGHT)
+    expect(page.locator(".report")).to_contain_text("2 of 2 cells right")
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.press("Backspace")
+    expect(page.locator(".report")).to_be_empty()
+    page.keyboard.press("ControlOrMeta+z")
+    expect(box).to_have_value(RIGHT)
+
+
+@IN_BOTH_BROWSERS
+@pytest.mark.parametrize("page", [{"viewport": {"width": 1024, "height": 660}}], indirect=True)
+@pytest.mark.parametrize("sidebar", ["expandLeft", "collapseLeft"])
+def test_on_a_small_laptop_a_stepper_is_seen_whole(lab, page, sidebar):
+    lab.run(page, SETUP, "Stepper()", *CELLS[2:4], "Stepper('[[[3, 5], [6, 9]], [[1, 2], 4]]')")
+    page.evaluate(f"jupyterapp.shell.{sidebar}()")
+    expect(page.locator(".ndttt-stepper")).to_have_count(4)
+    for stepper in page.locator(".ndttt-stepper").all():
+        stepper.evaluate("e => e.scrollIntoView()")
+        for _ in range(12):
+            stepper.press("ArrowRight")
+            for part in (".tally", ".node.current .body", ".lit", ".sentence", "[data-do=last]"):
+                expect(stepper.locator(part).first).to_be_in_viewport(ratio=0.95)
+
+
+def test_lesson_01_leaves_its_table_beside_the_notebook_and_offers_it(lab, page, tmp_path):
+    lab.open(page, "01_winning_lines")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download line_counts.xlsx").click()
+    download.value.save_as(tmp_path / "table.xlsx")
+    for path in (tmp_path / "table.xlsx", lab.folder / "line_counts.xlsx"):
+        assert int(pd.read_excel(path, dtype=str).iloc[-1, -1]) == (5**100 - 3**100) // 2
