@@ -88,7 +88,7 @@ class _Slide:
 def _slides(cells: list[NotebookNode]) -> list[_Slide]:
     config = Config(HistoryManager={"enabled": False})
     shell = _Shell.instance(config=config, displayhook_class=_ShowResult)
-    shell.enable_matplotlib("inline")
+    shell.enable_matplotlib("inline")  # type: ignore[no-untyped-call]
     slides = [_Slide()]
     for number, cell in enumerate(cells, 1):
         html, kind = "", _slide_type(cell)

@@ -82,6 +82,7 @@ class Session:
         self.thinker = Thinker()
         self._lock = threading.RLock()
         self._version = 0
+        self._note: str
         self._kept: deque[Match] = deque(maxlen=_MOST_KEPT)  # for Previous game, the latest last
         self._left: dict[Game, Match] = {}  # the game that was on each board when it was left
         self._results = match.results

@@ -1,4 +1,4 @@
-"""What happens around every widget in JupyterLab: reopening, restarting, and the notebook's keys."""
+"""Every widget in JupyterLab: reopening, restarting, and the notebook's own keys."""
 
 import time
 
