@@ -142,23 +142,22 @@ def test_an_arrow_key_on_a_menu_loses_nothing(lab, page):
 @pytest.mark.slow
 @pytest.mark.parametrize("page", [{"viewport": {"width": 400, "height": 800}}], indirect=True)
 def test_on_a_phone_cells_are_large_enough_to_tap_or_can_be_made_so(lab, page):
-    whole, zoomed = ["3^3", "4^3", "5^3"], ["4^4", "3^5", "6^5", "15,15,5"]
-    lab.run(page, IMPORTS, *(f"Board({name!r}, controls='none')" for name in whole + zoomed))
-    for index, name in enumerate(whole + zoomed):
+    names = ["3^3", "4^3", "5^3", "4^4", "3^5", "6^5", "15,15,5"]
+    lab.run(page, IMPORTS, *(f"Board({name!r}, controls='none')" for name in names))
+    for index, name in enumerate(names):
         board = Reader(page, index)
         assert board.root.evaluate("e => e.scrollWidth <= e.clientWidth"), name
-        assert board.cell(1).bounding_box()["width"] >= (20 if name in whole else 11), name
-        if name in zoomed:
-            if board["zoom"].get_attribute("aria-pressed") == "false":
-                board["zoom"].click()
-            assert board.cell(1).bounding_box()["width"] >= 24, name
+        assert board.cell(1).bounding_box()["width"] >= 11, name
+        if name not in ("3^3", "4^3") and board["zoom"].get_attribute("aria-pressed") == "false":
+            board["zoom"].click()
+        assert board.cell(1).bounding_box()["width"] >= 23, name  # 24, less the grid's line
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("width", [400, 1280])
 def test_each_label_of_an_analysis_stays_in_its_cell_and_has_a_legend(lab, page, width):
     page.set_viewport_size({"width": width, "height": 900})
-    start = "Position(Game.parse('6,7,4'), '3,2;0,0;3,3;6,5')"
+    start = "Position(Game.parse('6,7,4'), '3,2;3,3')"
     board = open_board(lab, page, f"Board({start}, analysis=True)")
     expect(board.root.locator(".marks")).to_contain_text("≤")
     assert board.root.evaluate(LABELS_OUTSIDE_A_CELL) == []

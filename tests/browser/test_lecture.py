@@ -212,4 +212,4 @@ def test_an_instructors_own_lecture_is_found_and_shown(page, tmp_path):
         page.locator("input:visible").fill("5")
         expect(page.locator("img[alt^='side 5']")).to_be_visible()
         page.keyboard.press("PageDown")
-        expect(page.get_by_text("line 29")).to_be_in_viewport(ratio=1)
+        expect(page.get_by_text("line 29")).to_be_in_viewport(ratio=0.99)

@@ -51,7 +51,8 @@ sys.exit(main(["play", "--gui"]))"""
 
 def notebook(kind, source, slide_type="slide"):
     metadata = {"slideshow": {"slide_type": slide_type}}
-    return json.dumps({"cells": [{"cell_type": kind, "source": [source], "metadata": metadata}]})
+    cell = {"cell_type": kind, "source": [source], "metadata": metadata}
+    return json.dumps({"cells": [cell], "metadata": {}})
 
 
 @pytest.mark.slow

@@ -45,7 +45,7 @@ function connect(model, el) {
 function keepKey(event) {
   const { key, target } = event;
   const isHeld = event.ctrlKey || event.metaKey || event.altKey;
-  const isEditing = target.matches("textarea, input") && /^([acvxyz]|Arrow.*|Home|End|Backspace|Delete)$/i.test(key);
+  const isEditing = target.matches("textarea, input") && /^([acvxyz]|Arrow.*|Home|End|Backspace|Delete|Control|Meta)$/i.test(key);
   if (key === "Escape" && !event.defaultPrevented) {
     target.blur();
     target.closest(".jp-Cell")?.focus({ preventScroll: true });
