@@ -127,7 +127,7 @@ class TreeView {
     this.box.closest(".frame").classList.toggle("tall", Boolean(height));
     this.box.style.setProperty("--height", `${height ?? Math.min(tallest, Math.ceil(tall * scale))}px`);
     this.svg.setAttribute("viewBox", `0 0 ${pixels / scale} ${tall}`);
-    this.svg.style.cssText = `width:${pixels}px;height:${Math.floor(tall * scale)}px`;
+    this.svg.style.cssText = `width:${pixels}px;height:${Math.ceil(tall * scale)}px`;
     this.svg.firstChild.innerHTML = Array.from({ length: plies + 1 }, (_, ply) => this.rowName(ply, plies)).join("");
     this.owner = now.kind === "cut" && now.frame.visit.skipped ? this.words.owner(now) : null;
     this.paint(nodes);
