@@ -66,6 +66,20 @@ def offline_page(browser, **options):
     return page
 
 
+def download(button, path):
+    """Click a button that offers a file, and save the file at `path`."""
+    page = button.page
+    if page.context.browser.browser_type.name == "chromium":
+        with page.expect_download() as offered:
+            button.click()
+        offered.value.save_as(path)
+    else:  # Firefox's driver reports no downloads, so this reads the link that would be followed.
+        page.evaluate("() => { HTMLAnchorElement.prototype.click = function () { link = this } }")
+        button.click()
+        page.wait_for_function("window.link")
+        path.write_text(page.evaluate("fetch(link.href).then(r => r.text())"), encoding="utf-8")
+
+
 def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))

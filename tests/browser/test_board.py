@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from ndttt import Game, Position, players
 from ndttt.widgets import Board
-from tests.browser.lab import IN_BOTH_BROWSERS, window
+from tests.browser.lab import IN_BOTH_BROWSERS, download, window
 
 pytestmark = IN_BOTH_BROWSERS
 
@@ -193,20 +193,6 @@ def test_a_board_that_shows_numbers_calls_its_cells_by_them(lab, page):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", [{"has_touch": True}], indirect=True)
-def test_a_tap_plays_on_a_flat_board_and_first_points_on_a_cube(lab, page):
-    flat = open_board(lab, page, "Board(o='human')", "Board('3^3', o='human')")
-    flat.cell(5).tap()
-    flat.at_ply(1)
-    cube = Reader(page, 1)
-    cube.cell(14).tap()
-    expect(cube["caption"]).to_have_text("1,1,1 is on 13 lines. Tap again to play.")
-    cube.cell(1).tap()
-    cube.cell(1).tap()
-    expect(cube["moves"]).to_have_text("X 0,0,0")
-
-
-@pytest.mark.slow
 def test_pointing_lights_exactly_the_lines_through_a_cell(lab, page):
     boards = {"4^3": [1, 2, 22], "5x3x4k3": [1, 23, 38], "4^4": [86, 99], "3^5": [122, 7]}
     lab.run(page, IMPORTS, *(f"Board({name!r})" for name in boards))
@@ -287,9 +273,7 @@ def test_watch_scrub_analyse_save_and_load(lab, page, tmp_path):
     board.at_ply(2)
     before = Position(end.game, end.moves[:2])
     expect(board.root.locator(".slices .draw")).to_have_count(len(list(before.legal_moves())))
-    with page.expect_download() as download:
-        board["save"].click()
-    download.value.save_as(tmp_path / "game.json")
+    download(board["save"], tmp_path / "game.json")
     saved = json.loads((tmp_path / "game.json").read_text(encoding="utf-8"))
     assert (Position(end.game, saved["moves"]).moves, saved["ply"]) == (end.moves, 2)
     board["game"].select_option("3^3")

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.lab import CURRENT, IN_BOTH_BROWSERS
+from tests.browser.test_board import Reader, open_board
 
 pytestmark = pytest.mark.slow
 
@@ -151,6 +152,20 @@ def test_on_a_small_laptop_a_stepper_is_seen_whole(lab, page, sidebar):
             stepper.press("ArrowRight")
             for part in (".tally", ".node.current .body", ".lit", ".sentence", "[data-do=last]"):
                 expect(stepper.locator(part).first).to_be_in_viewport(ratio=0.95)
+
+
+@pytest.mark.parametrize("page", [{"has_touch": True}], indirect=True)
+def test_a_tap_plays_on_a_flat_board_and_first_points_on_a_cube(lab, page):
+    """This is for Chromium alone, because Firefox's driver cannot tap."""
+    flat = open_board(lab, page, "Board(o='human')", "Board('3^3', o='human')")
+    flat.cell(5).tap()
+    flat.at_ply(1)
+    cube = Reader(page, 1)
+    cube.cell(14).tap()
+    expect(cube["caption"]).to_have_text("1,1,1 is on 13 lines. Tap again to play.")
+    cube.cell(1).tap()
+    cube.cell(1).tap()
+    expect(cube["moves"]).to_have_text("X 0,0,0")
 
 
 def test_lesson_01_leaves_its_table_beside_the_notebook_and_offers_it(lab, page, tmp_path):

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from ndttt import Game, Position, alphabeta, minimax
 from ndttt.search import Tree
 from ndttt.widgets import Stepper
-from tests.browser.lab import IN_BOTH_BROWSERS
+from tests.browser.lab import IN_BOTH_BROWSERS, download
 
 pytestmark = IN_BOTH_BROWSERS
 
@@ -363,16 +363,15 @@ def test_live_in_jupyterlab(lab, page, tmp_path):
     stepper.locator(".start").fill("[[1, <b>], 3]")
     stepper.locator(".start").press("Enter")
     expect(stepper.locator(".notice")).to_contain_text("'<b>' at character 6 is not a number")
-    stepper.locator("[name=seed]").fill("5")
+    stepper.locator("[name=seed]").press("ControlOrMeta+a")
+    page.keyboard.type("5")
     stepper.get_by_text("Random tree").click()
     expect(stepper.locator(".start")).to_have_value(str(Tree.random(5)))
     stepper.locator(".start").clear()
     stepper.locator(".start").press_sequentially("xox/.o./.x.")
     stepper.locator(".start").press("Enter")
     expect(stepper.locator(".start")).to_have_value("XOX/.O./.X.")
-    with page.expect_download() as download:
-        stepper.locator("[data-do=save]").click()
-    download.value.save_as(tmp_path / "search.html")
+    download(stepper.locator("[data-do=save]"), tmp_path / "search.html")
 
     lab.leave(page)  # stepping needs no kernel
     stepper.locator("[data-do=next]").click()
