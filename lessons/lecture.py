@@ -411,9 +411,9 @@ draw_tree(corner, search="alphabeta", levels=1)
 Stepper(empty, code=False, **on_a_slide)
 
 # %% [markdown] slideshow={"slide_type": "notes"}
-# **Notes, 40–42 min.** The two counts are at the top left. Press **Play** for a few seconds, drag
-# the slider, and then press **End**. The saving is large because a cut near the root skips
-# thousands of nodes.
+# **Notes, 40–42 min.** The two counts are at the top left. Click **Play** for a few seconds, drag
+# the slider, and then click the **End** button. The saving is large because a cut near the root
+# skips thousands of nodes.
 #
 # *Ask:* if we tried the moves in another order, would the value change? (No.) Would the number of
 # nodes change? (Yes, as the next slide shows.)

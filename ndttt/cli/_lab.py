@@ -7,6 +7,7 @@ import os
 import re
 import sys
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from ndttt._errors import BadInput
@@ -127,10 +128,21 @@ def _course_files(folder: Path) -> dict[str, bytes]:
 def _relinked(path: Path) -> bytes:
     """A file whose links still work when the notebooks have moved up a folder."""
     if path.suffix == ".md":
-        return re.sub(rb"(\]\((?:\.\./)?)notebooks/", rb"\1", path.read_bytes())
+        text = path.read_text(encoding="utf-8")
+        text = re.sub(r"(?<=\]\()([\w./]*)#([\w-]+)", partial(_anchored, path), text)
+        return re.sub(r"(\]\((?:\.\./)?)notebooks/", r"\1", text).encode()
     if path.suffix == ".ipynb":
         return path.read_bytes().replace(b"../docs/", b"docs/")
     return path.read_bytes()
+
+
+def _anchored(page: Path, link: re.Match[str]) -> str:
+    """A link to a heading as JupyterLab needs it, which is with the heading's own capitals."""
+    target = (page.parent / (link[1] or page.name)).read_text(encoding="utf-8")
+    for heading in re.findall(r"(?m)^#+ (.*\S)", target):
+        if re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") == link[2]:
+            return f"{link[1]}#{heading.replace('`', '').replace(' ', '-')}"
+    return link[0]
 
 
 def _read_record(path: Path) -> dict[str, str]:

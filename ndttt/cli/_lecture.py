@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +13,7 @@ from IPython.core.displayhook import DisplayHook
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from latex2mathml.converter import convert
+from nbconvert.filters.ansi import strip_ansi
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbformat import NotebookNode
 from pygments.formatters import HtmlFormatter
@@ -96,6 +98,8 @@ def _slides(cells: list[NotebookNode]) -> list[_Slide]:
             html = _run(shell, cell.source, number)
         elif cell.cell_type == "markdown" and kind != "skip":
             html = _markdown(cell.source, cell.get("attachments"))
+        for name in re.findall(r'<img [^>]*?src="(?!data:|https?:)(.*?)"', html):
+            _warn(f"cell {number} cannot show {quoted(name)}; put it in the notebook's folder")
         if kind in _STARTS and slides[-1].parts:
             slides.append(_Slide())
         slide = slides[-1]
@@ -140,13 +144,23 @@ def _run(shell: InteractiveShell, code: str, number: int) -> str:
             f"cell {number} of the notebook, which begins {quoted(code.strip().splitlines()[0])}, "
             f"raised {type(error).__name__}: {str(error)[:300]}; correct it in JupyterLab, and save"
         )
-    printed = f"<pre>{escape(captured.stdout)}</pre>" if captured.stdout.strip() else ""
-    return printed + "".join(_output(output.data) for output in captured.outputs)
+    outputs = [output.data for output in captured.outputs]
+    if any(_VIEW in data and "process" not in data[_VIEW] for data in outputs):
+        _warn(f"cell {number} is left out, because only ndttt's widgets, such as Sliders, are live")
+        return ""
+    printed = strip_ansi(captured.stdout)
+    return (f"<pre>{escape(printed)}</pre>" if printed.strip() else "") + "".join(
+        map(_output, outputs)
+    )
+
+
+def _warn(words: str) -> None:
+    print(f"ndttt: {words}", file=sys.stderr)
 
 
 def _output(data: dict[str, Any]) -> str:
     """The richest form of an output that a slide can show."""
-    if _VIEW in data and "process" in data[_VIEW]:  # one of the course's widgets
+    if _VIEW in data:
         return f'<div data-widget="{escape(data[_VIEW]["model_id"])}"></div>'
     if page := data.get("text/html") or data.get("image/svg+xml"):
         return str(page)

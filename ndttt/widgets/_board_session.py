@@ -153,11 +153,10 @@ class Session:
                 games.seat("X", self.menu[x])
                 games.seat("O", self.menu[o])
                 self._begin(games)
-                if games.latest != games.start:  # somebody may be only passing through the menu
-                    self._running = False
+                self._running &= games.latest == games.start  # the change may be a slip
             case {"do": "swap"}:
                 games.swap()
-                self._moved()
+                self._moved(running=games.has_human and games.latest == games.start)
             case {"do": "game", "name": str(name)}:
                 self._change_board(Game.parse(name))
             case {"do": "load"}:

@@ -76,7 +76,8 @@ def test_games_chosen_from_the_menus_finish_on_a_rectangle_and_on_a_cube(lab, pa
     board = open_board(lab, page, "Board()")
     board["O"].select_option("normal")
     board["game"].select_option("other")
-    board["custom"].fill("3 by 5")
+    page.keyboard.type("3 by 5 hur")  # the last three are the board's own keys elsewhere
+    expect(board["custom"]).to_have_value("3 by 5 hur")
     board["custom"].press("Enter")
     expect(board["error"]).to_contain_text("is not a board's name")
     board["custom"].fill("3,5,3")

@@ -124,6 +124,36 @@ def test_each_widget_lets_save_and_escape_through_and_keeps_its_own_keys(lab, pa
         expect(page.locator(".jp-Cell:focus")).to_have_count(1)
 
 
+def test_no_enter_key_in_a_widget_runs_its_cell_again(lab, page):
+    start(lab, page)
+    counts = f"{CURRENT}.model.toJSON().cells.map(cell => cell.execution_count)"
+    before = page.evaluate(counts)
+    for target in ["textarea", ".ndttt-stepper", "[role=grid]"]:
+        for key in ("ControlOrMeta+Enter", "Alt+Enter", "Shift+Enter"):
+            page.locator(target).first.press(key)
+    expect(page.locator(".jp-Cell").nth(2)).to_contain_class("jp-mod-active")
+    assert page.evaluate(counts) == before
+
+
+@pytest.mark.parametrize("page", [{"viewport": {"width": 1024, "height": 400}}], indirect=True)
+def test_the_notice_is_seen_from_the_bottom_of_a_tall_board(lab, page):
+    lab.run(page, SETUP, "Board('4^3')")
+    expect(page.locator(LIVE)).to_have_count(1)
+    page.evaluate(f"{KERNEL}.restartKernel()")
+    page.locator("[data-part=save]").click()
+    expect(page.locator(".ndttt-notice")).to_be_in_viewport(ratio=0.9)
+
+
+@pytest.mark.parametrize("page", [{"viewport": {"width": 1024, "height": 660}}], indirect=True)
+def test_the_variable_that_has_just_changed_is_in_sight(lab, page):
+    many = "def many(board):\n" + "".join(f"    v{n} = {n}\n" for n in range(12)) + "    return 0"
+    lab.run(page, SETUP, many, "Stepper('XOXOO..X.', algorithm=many)")
+    page.locator(".own").evaluate("e => e.scrollIntoView()")
+    for _ in range(12):
+        page.locator(".own").press("ArrowRight")
+    expect(page.locator(".locals .changed")).to_be_in_viewport(ratio=0.9)
+
+
 @IN_BOTH_BROWSERS
 def test_the_audit_box_is_typed_in_like_any_other(lab, page):
     lab.run(page, SETUP, "Auditor()")

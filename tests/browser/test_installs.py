@@ -52,6 +52,8 @@ def opens_on_the_first_lesson(page, scratch, command, cwd):
         expect(page.get_by_text("This is only a picture")).to_have_count(4)
         page.get_by_role("link", name="Playing", exact=True).click()
         expect(page.locator(".jp-MarkdownViewer h1")).to_contain_text("Playing")
+        page.get_by_role("link", name="saved game", exact=True).click()
+        expect(page.locator(".jp-MarkdownViewer h2", has_text="Saved games")).to_be_in_viewport()
     finally:
         lab.close()
 

@@ -165,6 +165,9 @@ def test_every_key_still_works_after_a_widget_is_clicked(page, lecture, stops, c
 def test_starting_from_a_later_slide_with_the_notes_in_a_second_window(page, lecture):
     page.goto(lecture)
     page.keyboard.press("Escape")
+    expect(page.locator("aside:visible")).to_have_count(0)  # they hold the answers
+    page.get_by_label("Show the notes").check()
+    expect(page.locator("aside", has_text="the main idea of the lecture")).to_be_visible()
     page.locator(".screen", has_text="Change one leaf").click()
     assert_shows(page, "Change one leaf", "")
     page.reload()
@@ -177,6 +180,10 @@ def test_starting_from_a_later_slide_with_the_notes_in_a_second_window(page, lec
     expect(notes.locator("#next")).to_have_text("Next: That leaf cannot matter")
     notes.keyboard.press("PageDown")  # the clicker may be talking to either window
     assert_shows(page, "That leaf cannot matter", "")
+    while not page.locator(".ndttt-stepper:visible").count():
+        page.keyboard.press("PageDown")
+    notes.keyboard.press("c")
+    expect(page.locator(".ndttt-stepper:visible")).to_have_attribute("data-kind", "cut")
     page.keyboard.press("F5")
     page.wait_for_function("document.fullscreenElement")
     page.evaluate("document.exitFullscreen()")  # which is what Esc does there
@@ -185,7 +192,7 @@ def test_starting_from_a_later_slide_with_the_notes_in_a_second_window(page, lec
 
 @pytest.mark.slow
 @ON_A_PROJECTOR
-def test_an_instructors_own_lecture_is_found_and_shown(page, tmp_path):
+def test_an_instructors_own_lecture_is_found_and_shown(page, tmp_path, capfd):
     def cell(make, kind, source):
         return make(source, metadata={"slideshow": {"slide_type": kind}})
 
@@ -201,6 +208,9 @@ def test_an_instructors_own_lecture_is_found_and_shown(page, tmp_path):
             "Sliders(lambda n: mine.Game.cube(n, 2).draw(title=f'side {n}'), n=range(2, 9))",
         ),
         cell(text, "slide", "\n".join(f"- line {n}" for n in range(30))),
+        cell(code, "", "mine.Game.cube(3, 2).draw(title='after the lines')"),
+        cell(text, "", "![lost](lost.png)"),
+        cell(code, "", "import ipywidgets\nipywidgets.interact(lambda b=3: print(b), b=(1, 9))"),
     ]
     (tmp_path / "mine.py").write_text("from ndttt import Game\nNAME = 'Nim'", encoding="utf-8")
     nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / "lecture.ipynb")
@@ -213,3 +223,10 @@ def test_an_instructors_own_lecture_is_found_and_shown(page, tmp_path):
         expect(page.locator("img[alt^='side 5']")).to_be_visible()
         page.keyboard.press("PageDown")
         expect(page.get_by_text("line 29")).to_be_in_viewport(ratio=0.99)
+        assert page.locator("img[alt^='after the lines']").bounding_box()["height"] > 20
+        expect(page.get_by_text("IntSlider")).to_have_count(0)
+        page.keyboard.press("Escape")
+        expect(page.locator("article[data-warning]")).to_have_count(1)
+    warnings = capfd.readouterr().err
+    assert "cell 8 cannot show 'lost.png'" in warnings
+    assert "cell 9 is left out" in warnings

@@ -63,6 +63,7 @@ def test_every_link_in_a_copied_course_leads_somewhere_inside_it(tmp_path):
     }
     assert {tmp_path / "docs/playing.md", tmp_path / "homework.ipynb"} <= targets
     assert targets <= set(tmp_path.rglob("*"))
+    assert "](#Saved-games)" in (tmp_path / "docs/playing.md").read_text(encoding="utf-8")
 
 
 def test_the_notebooks_of_a_clone_get_the_docs_and_are_left_alone(course):

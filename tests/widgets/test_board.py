@@ -154,6 +154,15 @@ def test_each_player_takes_their_wins_to_the_other_side(opponent):
     assert board.score == {"X": 2, "O": 0, "draw": 0}
 
 
+def test_after_a_swap_the_computer_waits_unless_the_game_has_not_begun():
+    board = Board(o="first")
+    ask(board, "swap")
+    assert board._state["running"]
+    board.play((0, 0))
+    ask(board, "swap")
+    assert (board._state["turn"], board._state["running"]) == ("O", False)
+
+
 def test_passing_through_the_menus_loses_neither_the_game_nor_the_score():
     board = Board("XO.......", o="first")
     click(board, 5, 9)

@@ -47,6 +47,7 @@ function fit() {
     const isTall = pictures.length === 1 && pictures[0].naturalWidth < 1.6 * pictures[0].naturalHeight;
     parts.classList.toggle("beside", isTall && parts.children.length === 2);
     parts.style.scale = Math.min(1, parts.clientHeight / parts.scrollHeight || 1, parts.clientWidth / parts.scrollWidth || 1);
+    if (parts.style.scale < 0.7) parts.closest("article").dataset.warning = "This slide holds too much to be read from the back. Split it in two.";
   }
 }
 
@@ -63,6 +64,10 @@ let isLeavingForNotes = false;
 
 function pressStepper(action) {
   stops[place].slide.querySelector(`.part:not(.later) [data-do=${action}]`)?.click();
+}
+
+function pressKey(key) {
+  stops[place].slide.querySelector(".part:not(.later) :is(.ndttt-stepper, .ndttt-board)")?.dispatchEvent(new KeyboardEvent("keydown", { key }));
 }
 
 function actionFor({ key, shiftKey, target }) {
@@ -83,8 +88,8 @@ function actionFor({ key, shiftKey, target }) {
 addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   const action = actionFor(event);
-  const widget = stops[place].slide.querySelector(".part:not(.later) :is(.ndttt-stepper, .ndttt-board)");
-  if (!action && event.target === body && body.dataset.mode === "slides") widget?.dispatchEvent(new KeyboardEvent("keydown", event));
+  if (!action && event.target === body && body.dataset.mode === "slides") pressKey(event.key);
+  if (!action && isForNotes) others.postMessage({ key: event.key });
   if (!action) return;
   event.preventDefault();
   event.stopPropagation();
@@ -98,7 +103,7 @@ document.onfullscreenchange = () => {
   if (!document.fullscreenElement && !isLeavingForNotes) setMode("outline");
   isLeavingForNotes = false;
 };
-others.onmessage = ({ data }) => (data.press ? pressStepper(data.press) : go(data.place));
+others.onmessage = ({ data }) => (data.press ? pressStepper(data.press) : data.key ? pressKey(data.key) : go(data.place));
 onhashchange = () => go(stops.findIndex(({ name }) => name === location.hash || name === `${location.hash}.1`));
 onresize = onload = fit;
 document.querySelector("#present").onclick = () => present(true);

@@ -2,7 +2,7 @@
 
 const PATIENCE = 2500; // milliseconds
 const RUN_AGAIN = "To bring it back, choose Run ▸ Run All Cells.";
-const NOTICE = `position:sticky;top:0;z-index:2;margin:0 0 6px;padding:6px 12px;border-left:5px solid #e69f00;
+const NOTICE = `position:relative;z-index:2;margin:0 0 6px;padding:6px 12px;border-left:5px solid #e69f00;
   background:#fff0b8;color:#22272e;font:var(--widget-type,14px)/1.4 system-ui,sans-serif`;
 
 // `render` draws the widget. It is given `ask`, which sends a request to Python.
@@ -25,6 +25,10 @@ function connect(model, el) {
     clearTimeout(silence);
     silence = null;
     Object.assign(notice, { textContent: words, hidden: !words });
+    // If the top of the widget has scrolled away, the notice comes down to where the reader is.
+    const page = el.closest(".jp-WindowedPanel-outer")?.getBoundingClientRect().top ?? 0;
+    const { top, height } = el.getBoundingClientRect();
+    notice.style.top = `${Math.max(0, Math.min(page - top, height - notice.offsetHeight))}px`;
   }
   const gone = () => say(`This is disconnected from Python, which was restarted or shut down. ${advice}`);
   const late = () => say(`Python has not answered. If it is running other code, wait. Otherwise, this is disconnected. ${advice}`);
@@ -46,11 +50,17 @@ function keepKey(event) {
   const { key, target } = event;
   const isHeld = event.ctrlKey || event.metaKey || event.altKey;
   const isEditing = target.matches("textarea, input") && /^([acvxyz]|Arrow.*|Home|End|Backspace|Delete|Control|Meta)$/i.test(key);
+  const cell = target.closest(".jp-Cell");
   if (key === "Escape" && !event.defaultPrevented) {
     target.blur();
-    target.closest(".jp-Cell")?.focus({ preventScroll: true });
-  } else if (isEditing || event.defaultPrevented || !(isHeld || /^F\d/.test(key) || (key === "Enter" && event.shiftKey))) {
+    cell?.focus({ preventScroll: true });
+  } else if (isEditing || event.defaultPrevented || key === "Enter" || !(isHeld || /^F\d/.test(key))) {
     event.stopPropagation();
+  }
+  // Running the cell again would discard the widget's work, so Shift+Enter only goes on to the next cell.
+  if (key === "Enter" && event.shiftKey && cell && !event.defaultPrevented && !target.matches("textarea")) {
+    event.preventDefault();
+    cell.nextElementSibling?.focus();
   }
 }
 

@@ -81,7 +81,7 @@ class Controls {
       if (part.custom.hidden) ask({ do: "game", name: part.game.value });
       else part.custom.focus();
     };
-    part.custom.onkeydown = ({ key }) => key === "Enter" && ask({ do: "game", name: part.custom.value });
+    part.custom.addEventListener("keydown", ({ key }) => key === "Enter" && ask({ do: "game", name: part.custom.value }));
     part.file.onchange = async () => {
       const [file] = part.file.files;
       if (file) ask({ do: "load" }, [await file.slice(0, 1 << 20).arrayBuffer()]);

@@ -62,7 +62,7 @@ class View {
     const room = (this.root.clientWidth || Infinity) - 8;
     const shrunk = (plan) => ({ ...plan, size: Math.min(plan.size, Math.floor(room / (plan.width + 2 * PAD))) });
     const [wide, narrow] = [shrunk(this.scene.plan), shrunk(this.scene.narrow)];
-    const isCramped = wide.size < Math.min(FINGER, 0.8 * this.scene.plan.size);
+    const isCramped = wide.size < (wide.size < FINGER ? 0.8 : 0.6) * this.scene.plan.size;
     const plan = isCramped && narrow.size > 0.85 * wide.size ? narrow : wide;
     if (plan.size === this.plan?.size && plan.origins === this.plan.origins) return false;
     if (plan === narrow && this.plan?.origins !== plan.origins) this.local.cube = false; // it would push the buttons out of sight

@@ -119,6 +119,8 @@ class OwnStepper extends Controls {
     this.followCode();
     const isNew = (name) => before && before.variables.get(name) !== variables.get(name);
     this.$(".locals").innerHTML = [...variables].map(([name, value]) => `<div class="${isNew(name) ? "changed" : ""}">${safe(name)} = <b>${safe(value)}</b></div>`).join("");
+    const changed = this.$(".locals").querySelector(".changed");
+    if (changed) this.$(".locals").scrollTop += changed.getBoundingClientRect().bottom - this.$(".locals").getBoundingClientRect().bottom;
     this.$(".stack").innerHTML = stack.map((entry) => `<div>${safe(entry.call.source.name)} <i>line ${entry.line}</i></div>`).join("");
     this.$(".stack").scrollTop = this.$(".stack").scrollHeight;
   }

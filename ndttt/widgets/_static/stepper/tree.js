@@ -3,7 +3,6 @@
 // each node on the path shows only its children, with their subtrees folded.
 
 const GUTTER = 50;
-const HEAD = 30;
 const AROUND = 170; // pixels, roughly, for the buttons and the words
 const SMALLEST = 0.7;
 const TYPE = 12.5; // the height of a label's letters, before the tree is scaled
@@ -30,7 +29,10 @@ class TreeView {
     [this.w, this.h] = board ? [board.width * this.cell, board.height * this.cell] : [32, 32];
     this.pitch = Math.max(this.w, board ? 40 : 0) + 9;
     this.lift = board ? 16 : 0; // room above a board for the number of its move
-    this.row = this.h + (isPacked ? (board ? 34 : 44) : 48) + this.lift;
+    const isDeep = board?.stones.filter((stone) => !stone).length > 3; // then there are counts under folded nodes
+    this.row = this.h + (!isPacked || isDeep ? 48 : board ? 34 : 44) + this.lift;
+    this.head = isPacked && !replay.prunes ? 8 : 30; // room above the root, for its α and β
+    this.tail = isPacked && !board ? 21 : 36; // room below the last row
     this.toySizes = new Map();
   }
 
@@ -116,7 +118,7 @@ class TreeView {
     const { columns, plies } = this.extent({ visit: root.visit, toy: root.toy });
     const pixels = Math.max(200, this.box.offsetWidth - 16);
     const tallest = this.board ? 490 : 430;
-    const tall = HEAD + plies * this.row + this.h + 36 + (this.foot ?? 0);
+    const tall = this.head + plies * this.row + this.h + this.tail + (this.foot ?? 0);
     const fit = (across) => pixels / (GUTTER + across * this.pitch);
     const widest = fit(columns) >= SMALLEST ? fit(columns) : Math.min(1.2, fit(root.visit.moves.length));
     const frameLimit = parseFloat(getComputedStyle(this.box.closest(".frame")).maxHeight) - AROUND;
@@ -132,11 +134,11 @@ class TreeView {
     this.owner = now.kind === "cut" && now.frame.visit.skipped ? this.words.owner(now) : null;
     this.paint(nodes);
     const top = this.top(this.current);
-    this.follow((top - this.row - HEAD) * scale, (top + this.row + this.h + 30 + (this.foot ?? 0)) * scale);
+    this.follow((top - this.row - this.head) * scale, (top + this.row + this.h + 30 + (this.foot ?? 0)) * scale);
   }
 
   top({ path }) {
-    return HEAD + path.length * this.row;
+    return this.head + path.length * this.row;
   }
 
   // Scroll just enough to keep the current node's parent and children in view.
@@ -148,7 +150,7 @@ class TreeView {
   rowName(ply, plies) {
     if (ply === plies) return "";
     const turn = this.replay.turn(ply);
-    const y = HEAD + ply * this.row + this.h / 2;
+    const y = this.head + ply * this.row + this.h / 2;
     return `<text class="${turn}" x="24" y="${y - 7}">${turn}</text><text class="${turn} job" x="24" y="${y + 8}">${turn === "X" ? "max" : "min"}</text>`;
   }
 
