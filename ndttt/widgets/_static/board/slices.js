@@ -73,7 +73,7 @@ class Slices {
       const jumps = { PageUp: this.cursor - area, PageDown: this.cursor + area, Home: 0, End: this.box.count - 1 };
       if (event.key in ARROWS) this.moveTo(this.neighbour(...ARROWS[event.key]));
       else if (event.key in jumps) this.moveTo(jumps[event.key]);
-      else if ((event.key === "Enter" && !event.shiftKey) || event.key === " ") this.on.choose(this.cursor);
+      else if (event.key === "Enter" || event.key === " ") this.on.choose(this.cursor);
       else return;
       event.preventDefault();
     });

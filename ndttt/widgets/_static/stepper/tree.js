@@ -30,7 +30,7 @@ class TreeView {
     this.pitch = Math.max(this.w, board ? 40 : 0) + 9;
     this.lift = board ? 16 : 0; // room above a board for the number of its move
     const isDeep = board?.stones.filter((stone) => !stone).length > 3; // then there are counts under folded nodes
-    this.row = this.h + (!isPacked || isDeep ? 48 : board ? 34 : 44) + this.lift;
+    this.row = this.h + (!isPacked || isDeep ? 48 : board ? 34 : 41) + this.lift;
     this.head = isPacked && !replay.prunes ? 8 : 30; // room above the root, for its α and β
     this.tail = isPacked && !board ? 21 : 36; // room below the last row
     this.toySizes = new Map();
