@@ -13,7 +13,7 @@ TARGET = Path(__file__).resolve().parent.parent / "docs/images/stepper.png"
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        saved = Stepper("XOX/O../.XO", height=330).save(Path(folder, "stepper.html"))
+        saved = Stepper("XOX/O../.XO", height=350).save(Path(folder, "stepper.html"))
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1100, "height": 800})
         page.goto(saved.as_uri())

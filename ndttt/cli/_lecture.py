@@ -89,7 +89,7 @@ class _Slide:
 
 def _slides(cells: list[NotebookNode]) -> list[_Slide]:
     config = Config(HistoryManager={"enabled": False})
-    shell = _Shell.instance(config=config, displayhook_class=_ShowResult)
+    shell = _SlideShell.instance(config=config, displayhook_class=_ShowResult)
     shell.enable_matplotlib("inline")  # type: ignore[no-untyped-call]
     slides = [_Slide()]
     for number, cell in enumerate(cells, 1):
@@ -116,7 +116,7 @@ def _slides(cells: list[NotebookNode]) -> list[_Slide]:
     return [slide for slide in slides if slide.parts]
 
 
-class _Shell(InteractiveShell):
+class _SlideShell(InteractiveShell):
     def enable_gui(self, gui: str | None = None) -> None:
         """A plot on a slide needs no window."""
 

@@ -6,6 +6,7 @@ import json
 import math
 import re
 from collections.abc import Sequence
+from datetime import date
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
@@ -164,6 +165,7 @@ def write_workbook(rows: Sequence[Sequence[Any]]) -> bytes:
     if len(rows) > _MAX_ROWS:
         raise TooLarge(f"a sheet has at most {_MAX_ROWS:,} rows; use csv, or fewer rows")
     book = xlsxwriter.Workbook(out := io.BytesIO(), {"in_memory": True})
+    book.set_properties({"created": date(1980, 1, 1)})  # so the same table gives the same file
     sheet = book.add_worksheet("table")
     sheet.freeze_panes("B2")
 

@@ -55,7 +55,7 @@ def test_advice_names_what_its_reader_has(tmp_path):
 
     with pd.ExcelWriter(tmp_path / "two.xlsx") as book:
         for name in ("first", "second"):
-            line_table().to_excel(book, sheet_name=name, index=False)
+            line_table().to_excel(book, sheet_name=name)
     auditor = Auditor()
     request = {"text": "", "file": "two.xlsx", "rows": "", "sheet": ""}
     auditor._receive(request, (tmp_path / "two.xlsx").read_bytes())
