@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import jinja2
 
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"  # the key of a live widget in an output
+
 
 def digits(number: int) -> str:
     """Every digit of an integer; `str` refuses past 4,300 of them."""

@@ -11,7 +11,8 @@ from typing import Any
 
 import psutil
 
-_VIEW = "application/vnd.jupyter.widget-view+json"
+from ndttt._formatting import WIDGET_VIEW
+
 _ASIDE = "ndttt_view"
 _OWN = ("<Board: ", "<Stepper: ", "<Sliders: ", "<Auditor: ")  # how the widgets print
 
@@ -22,12 +23,12 @@ def settle_views(model: dict[str, Any], running: Container[int] = ()) -> None:
     for cell in (notebook or {}).get("cells", ()):
         for output in cell.get("outputs", ()):
             data, metadata = output.get("data", {}), output.get("metadata", {})
-            view = data.get(_VIEW) or metadata.get(_ASIDE)
+            view = data.get(WIDGET_VIEW) or metadata.get(_ASIDE)
             if view and ("process" in view or "".join(data.get("text/plain", "")).startswith(_OWN)):
-                data.pop(_VIEW, None)
+                data.pop(WIDGET_VIEW, None)
                 metadata[_ASIDE] = view
                 if view.get("process") in running:
-                    data[_VIEW] = view
+                    data[WIDGET_VIEW] = view
 
 
 def _load_jupyter_server_extension(server: Any) -> None:

@@ -21,11 +21,10 @@ from traitlets.config import Config
 
 from ndttt._errors import BadInput
 from ndttt._files import course_root, parse_json, read_text
-from ndttt._formatting import escape, quoted, render_page
+from ndttt._formatting import WIDGET_VIEW, escape, quoted, render_page
 from ndttt.cli._window import PAGES, serve
 
 _MAX_BYTES = 50_000_000
-_VIEW = "application/vnd.jupyter.widget-view+json"
 _STARTS = ("slide", "subslide")
 
 
@@ -145,13 +144,12 @@ def _run(shell: InteractiveShell, code: str, number: int) -> str:
             f"raised {type(error).__name__}: {str(error)[:300]}; correct it in JupyterLab, and save"
         )
     outputs = [output.data for output in captured.outputs]
-    if any(_VIEW in data and "process" not in data[_VIEW] for data in outputs):
+    if any(WIDGET_VIEW in data and "process" not in data[WIDGET_VIEW] for data in outputs):
         _warn(f"cell {number} is left out, because only ndttt's widgets, such as Sliders, are live")
         return ""
-    printed = strip_ansi(captured.stdout)
-    return (f"<pre>{escape(printed)}</pre>" if printed.strip() else "") + "".join(
-        map(_output, outputs)
-    )
+    if (printed := strip_ansi(captured.stdout)).strip():
+        outputs.insert(0, {"text/plain": printed})
+    return "".join(map(_output, outputs))
 
 
 def _warn(words: str) -> None:
@@ -160,8 +158,8 @@ def _warn(words: str) -> None:
 
 def _output(data: dict[str, Any]) -> str:
     """The richest form of an output that a slide can show."""
-    if _VIEW in data:
-        return f'<div data-widget="{escape(data[_VIEW]["model_id"])}"></div>'
+    if WIDGET_VIEW in data:
+        return f'<div data-widget="{escape(data[WIDGET_VIEW]["model_id"])}"></div>'
     if page := data.get("text/html") or data.get("image/svg+xml"):
         return str(page)
     for kind in ("image/png", "image/jpeg"):

@@ -12,12 +12,11 @@ import anywidget
 from IPython.display import HTML, Markdown
 
 from ndttt._files import PathLike, read_bytes
-from ndttt._formatting import escape
+from ndttt._formatting import WIDGET_VIEW, escape
 from ndttt.drawing import Picture
 
 STATIC = Path(__file__).with_name("_static")
 
-_VIEW = "application/vnd.jupyter.widget-view+json"
 _MAX_DOWNLOAD = 10_000_000  # bytes
 
 
@@ -59,8 +58,8 @@ class PictureWidget(anywidget.AnyWidget):
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
         data["text/plain"] = repr(self)
-        if _VIEW in data:  # `ndttt._reopening` shows the picture once this process has ended
-            data[_VIEW]["process"] = os.getpid()
+        if WIDGET_VIEW in data:  # `ndttt._reopening` shows the picture once this process has ended
+            data[WIDGET_VIEW]["process"] = os.getpid()
         data["text/html"] = (
             f"{self._picture()._repr_html_()}<br><small>This is only a picture. To bring it to "
             "life in Jupyter, choose Run ▸ Run All Cells.</small>"

@@ -25,6 +25,7 @@ function connect(model, el) {
     clearTimeout(silence);
     silence = null;
     Object.assign(notice, { textContent: words, hidden: !words });
+    if (!words) return;
     // If the top of the widget has scrolled away, the notice comes down to where the reader is.
     const page = el.closest(".jp-WindowedPanel-outer")?.getBoundingClientRect().top ?? 0;
     const { top, height } = el.getBoundingClientRect();

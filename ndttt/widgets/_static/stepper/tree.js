@@ -23,8 +23,8 @@ class TreeView {
     Object.assign(this, { replay, words, board: replay.state.board });
     const board = this.board;
     // On a slide the tree is magnified until its labels are as large as other text, so it is packed more tightly.
-    this.smallest = this.box.closest(".ndttt-slide") ? 18 / TYPE : SMALLEST;
-    const isPacked = this.smallest > 1;
+    const isPacked = Boolean(this.box.closest(".ndttt-slide"));
+    this.smallest = isPacked ? 18 / TYPE : SMALLEST;
     this.cell = board && Math.max(4, Math.min(isPacked ? 10 : 14, 190 / board.width, 70 / board.height));
     [this.w, this.h] = board ? [board.width * this.cell, board.height * this.cell] : [32, 32];
     this.pitch = Math.max(this.w, board ? 40 : 0) + 9;
