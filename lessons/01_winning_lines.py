@@ -680,8 +680,8 @@ print(counting.format_table(table, "tex"))
 # The tables hold exact integers, but a spreadsheet keeps only 15 digits of a number. So in an xlsx
 # file, `export` stores the longer counts as text. Here we save the count for $3^{100}$, and read
 # the last row of the file back. The file, `line_counts.xlsx`, goes in the same folder as this
-# notebook, and replaces any earlier file of that name. You can find it in the list of files on the
-# left, or download it with the link below.
+# notebook, and replaces any earlier file of that name. After you run the box, you can find it in
+# the list of files on the left, or download it with the link that appears.
 
 # %%
 path = counting.export(counting.line_table(n=3, d=[2, 100]), "line_counts.xlsx")

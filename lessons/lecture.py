@@ -56,7 +56,6 @@ from ndttt.widgets import Board, Stepper
 plot_style()
 plt.rcParams.update({"figure.figsize": (10, 4), "font.size": 17, "axes.titlesize": 18})
 empty, corner, late = ".........", "X........", "XOXOO..X."
-on_a_slide = {"edit": False}
 
 
 def minimax(board):
@@ -161,7 +160,7 @@ draw_tree(late, search="minimax")
 
 # %% slideshow={"slide_type": "fragment"}
 practice_tree = Tree([[[3, 5], [6, 9]], [[1, 2], [8, 4]]])
-Stepper(practice_tree, algorithm="minimax", quiz=True, code=False, compare=False, **on_a_slide)
+Stepper(practice_tree, algorithm="minimax", quiz=True, code=False, compare=False, edit=False)
 
 # %% [markdown] slideshow={"slide_type": "notes"}
 # **Notes, 12–15 min.** The rule needs only a tree with numbers on its leaves, so this tree is made
@@ -205,7 +204,7 @@ Stepper(practice_tree, algorithm="minimax", quiz=True, code=False, compare=False
 # ## The search goes depth first
 
 # %% slideshow={"slide_type": "fragment"}
-Stepper(late, algorithm="minimax", code=False, compare=False, **on_a_slide)
+Stepper(late, algorithm="minimax", code=False, compare=False, edit=False)
 
 # %% [markdown] slideshow={"slide_type": "notes"}
 # **Notes, 17–20 min.** "Depth first" means that the search finishes everything below one child
@@ -343,7 +342,7 @@ draw_tree(small_tree, search="alphabeta")
 # ## Watch α and β
 
 # %% slideshow={"slide_type": "fragment"}
-Stepper(Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]]), code=False, compare=False, **on_a_slide)
+Stepper(Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]]), code=False, compare=False, edit=False)
 
 # %% [markdown] slideshow={"slide_type": "notes"}
 # **Notes, 30–33 min.** Go one step at a time as far as the first cut. B makes α rise to 3. The
@@ -356,7 +355,7 @@ Stepper(Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]]), code=False, compare=False, **
 
 # %% slideshow={"slide_type": "fragment"}
 quiz_tree = Tree([[[5, 6], [7, 4]], [[3, 8], [2, 1]], [[4, 2], [9, 6]]])
-Stepper(quiz_tree, quiz=True, code=False, compare=False, **on_a_slide)
+Stepper(quiz_tree, quiz=True, code=False, compare=False, edit=False)
 
 # %% [markdown] slideshow={"slide_type": "notes"}
 # **Notes, 33–37 min.** Remind the class of the two tests. At ▲, is the best value so far β or
@@ -408,7 +407,7 @@ draw_tree(corner, search="alphabeta", levels=1)
 # ## Alpha-beta on the whole game
 
 # %% slideshow={"slide_type": "fragment"}
-Stepper(empty, code=False, **on_a_slide)
+Stepper(empty, code=False, edit=False)
 
 # %% [markdown] slideshow={"slide_type": "notes"}
 # **Notes, 40–42 min.** The two counts are at the top left. Click **Play** for a few seconds, drag

@@ -200,7 +200,9 @@ class _TreePen:
             f'rx="9" fill="{PALETTE["ink" if exact else "paper"]}" stroke="{PALETTE["ink"]}"/>'
         ) + svg_text(text, 0, self.height + 11, 13, PALETTE["paper" if exact else "ink"])
         if visit and visit.moves and not spot.children:
-            pill += svg_text(counted(visit.nodes, "node"), 0, self.height + 31, 13, PALETTE["grey"])
+            count = counted(visit.nodes, "node")
+            size = min(13, self.pitch / text_width(count, 1))  # it must not reach its neighbour
+            pill += svg_text(count, 0, self.height + 31, size, PALETTE["grey"])
         return pill
 
 

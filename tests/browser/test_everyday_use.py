@@ -1,12 +1,15 @@
 """Every widget in JupyterLab: reopening, restarting, and the notebook's own keys."""
 
+import re
 import time
+from itertools import pairwise
 
 import nbformat
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from ndttt.search import draw_tree
 from tests.browser.lab import CURRENT, IN_BOTH_BROWSERS
 from tests.browser.test_board import Reader, open_board
 
@@ -196,6 +199,13 @@ def test_a_tap_plays_on_a_flat_board_and_first_points_on_a_cube(lab, page):
     cube.cell(1).tap()
     cube.cell(1).tap()
     expect(cube["moves"]).to_have_text("X 0,0,0")
+
+
+def test_the_counts_in_a_saved_picture_of_a_large_search_do_not_collide(page):
+    page.set_content(draw_tree(".........", search="minimax", levels=1).svg)
+    boxes = [count.bounding_box() for count in page.get_by_text(re.compile("^.{6} nodes$")).all()]
+    assert len(boxes) == 9
+    assert all(a["x"] + a["width"] < b["x"] for a, b in pairwise(boxes))
 
 
 def test_lesson_01_leaves_its_table_beside_the_notebook_and_offers_it(lab, page, tmp_path):
