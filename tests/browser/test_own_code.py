@@ -47,7 +47,7 @@ def test_a_saved_page_steps_through_the_code_to_the_first_wrong_node(page, tmp_p
 
 
 def test_a_report_unfolds_to_its_replay(page):
-    page.set_content(check(s.define(FAULTY)["minimax"], seconds=2)._repr_html_())
+    page.set_content(check(s.define(FAULTY)["minimax"])._repr_html_())
     page.get_by_text("Step through this call").click()
     replay = page.frame_locator("iframe")
     replay.get_by_role("button", name="First wrong node").click()

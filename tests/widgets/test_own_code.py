@@ -418,7 +418,7 @@ def test_options_of_the_built_in_searches_are_refused():
 )
 def test_a_failure_of_check_offers_its_replay(name, edit):
     space = s.define(s.plain(*edit))
-    report = check(space[name], seconds=2)
+    report = check(space[name])
     (state,), board = replays(report), report.results[0].failure.board
     assert (state["nodes"][0]["board"], state["nodes"][0]["status"]) == (board, "wrong")
     assert state["verdict"].startswith("This is the first wrong node.")
@@ -454,7 +454,7 @@ def test_a_file_that_is_checked_in_a_notebook_offers_its_replay(tmp_path, monkey
 
 def test_a_search_of_the_same_board_for_each_move_is_not_said_to_have_right_children():
     source = s.plain("minimax(board[:i] + turn(board) + board[i + 1:])", "minimax(board)")
-    (state,) = replays(check(s.define(source)["best_move"], seconds=2))
+    (state,) = replays(check(s.define(source)["best_move"]))
     assert "same boards more than once" in state["verdict"]
 
 
