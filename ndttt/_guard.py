@@ -6,11 +6,13 @@ used, so this works on Windows too. It cannot stop one long built-in operation, 
 """
 
 import ctypes
+import gc
 import opcode
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from types import FrameType
 from typing import Any, NamedTuple, NoReturn
@@ -101,6 +103,18 @@ def cpu_limit(seconds: float) -> IsOverdue:
     """A test of whether so many seconds of CPU have been used from now."""
     cpu, wall = time.process_time(), time.monotonic()
     return lambda: max(time.process_time() - cpu, (time.monotonic() - wall) / _WAITING) > seconds
+
+
+@contextmanager
+def without_collecting() -> Iterator[None]:
+    """One run of the garbage collector can take longer than a short call is allowed."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def start_thread(work: Work) -> threading.Thread | None:

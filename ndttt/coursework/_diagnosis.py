@@ -9,14 +9,13 @@ Otherwise the report says only what was seen.
 
 import ast
 import contextlib
-import gc
 import io
 import time
 from collections.abc import Callable, Collection, Iterator
 from typing import Any, NamedTuple
 
 from ndttt._formatting import counted, quoted
-from ndttt._guard import Stopped
+from ndttt._guard import Stopped, without_collecting
 from ndttt.coursework import _boards as truth
 from ndttt.coursework._assignment import NARROW, WIDE_OPEN, Case, Task, describe, is_number, sign
 from ndttt.coursework._calling import Call, Reply, StudentFunction, Sweep
@@ -168,7 +167,7 @@ class Investigation:
 
     def _fixes(self, repair: Repair, cases: list[Case]) -> bool:
         student, pace = self.student, 5 * max(self.student.pace, 1e-5)
-        with contextlib.suppress(SyntaxError, ValueError), applied(repair), _without_collecting():
+        with contextlib.suppress(SyntaxError, ValueError), applied(repair), without_collecting():
             replies = (student.ask_first(c, at_most=0.05 + pace * student.nodes(c)) for c in cases)
             return all(map(self._accepts, replies))
         return False
@@ -353,18 +352,6 @@ class Investigation:
             if is_telling and all(test(reply.case.board) for reply in wrong):
                 return f"{count}, and only {words}."
         return f"{count}." if len(wrong) > 1 else ""
-
-
-@contextlib.contextmanager
-def _without_collecting() -> Iterator[None]:
-    """One run of the garbage collector can take longer than a repair is given for its answer."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _is_its_value(reply: Reply) -> bool:

@@ -12,7 +12,7 @@ from inspect import CO_GENERATOR
 from types import CodeType, FrameType, ModuleType
 from typing import Any, NamedTuple
 
-from ndttt._guard import Stopped, cpu_limit, guarded, stop_now
+from ndttt._guard import Stopped, cpu_limit, guarded, stop_now, without_collecting
 from ndttt.coursework._calling import remembering
 from ndttt.coursework._harmless import undisturbed
 from ndttt.coursework._introspection import (
@@ -142,7 +142,7 @@ class Tracer:
         outer, state = sys.gettrace(), random.getstate()
         self.memory.reset()
         try:
-            with undisturbed(self._spaces):
+            with undisturbed(self._spaces), without_collecting():
                 error = guarded(traced, lambda: is_stuck() or is_late()).error
         finally:
             sys.settrace(outer)

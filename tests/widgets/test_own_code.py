@@ -1,10 +1,12 @@
 """Stepping through a student's function. Verdicts are compared with a brute force of our own."""
 
+import gc
 import html
 import json
 import pickle
 import re
 import sys
+import time
 from functools import cache
 from math import inf
 
@@ -398,6 +400,30 @@ def test_the_still_picture_is_the_same_for_right_and_wrong_code():
     right, wrong = (stepped(code, "minimax")[0] for code in (s.PLAIN, s.plain("min(v", "max(v")))
     assert wrong.first_wrong
     assert right._repr_mimebundle_()[0]["text/html"] == wrong._repr_mimebundle_()[0]["text/html"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("slow_one", range(12))
+def test_a_long_garbage_collection_is_not_blamed_on_the_search(monkeypatch, slow_one):
+    """In a kernel that holds a great deal, one collection can take seconds."""
+    seen, process_time = [], time.process_time
+
+    def collect_slowly(phase, _):
+        if phase == "start" and sys.gettrace():
+            seen.append(phase)
+            if len(seen) == slow_one + 1:
+                monkeypatch.setattr(time, "process_time", lambda: process_time() + 3)
+                sum(range(10**7))  # one long step, after which the guard looks at the clock
+
+    source, _ = STYLES["flag, depth and scores of 10, in place"]
+    gc.collect()
+    gc.callbacks.append(collect_slowly)
+    try:
+        stepper, state = stepped(source, "search", O_TURN)
+    finally:
+        gc.callbacks.remove(collect_slowly)
+    assert stepper.first_wrong is None
+    assert state["verdict"].startswith("Nothing is wrong")
 
 
 def test_options_of_the_built_in_searches_are_refused():
