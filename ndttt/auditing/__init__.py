@@ -1,6 +1,7 @@
 """Checking other people's tables and formulas of line counts."""
 
-from ndttt.auditing._audit import audit, audit_formula
+from ndttt.auditing._audit import audit
+from ndttt.auditing._formula_audit import audit_formula
 from ndttt.auditing._report import Audit, FormulaAudit
 
 # isort: split

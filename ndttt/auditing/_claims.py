@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -23,10 +24,14 @@ from ndttt.auditing._headers import (
 )
 from ndttt.auditing._reading import Grid, WrittenNumber, is_blank, plain, read_number
 from ndttt.counting import limit_cells
+from ndttt.rules import Game
 
 Labels = Mapping[str, Any]
 
 _MOST_REMARKS = 20
+_WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_NUMBERS = {word: str(number) for number, word in enumerate(_WORDS, 2)}
+_NAMED = {"tictactoe": "3^2", "noughtsandcrosses": "3^2", "qubic": "4^3", "connectfour": "6,7,4"}
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}")
 _TOTAL = re.compile(r"(grand |sub)?(totals?|sums?|all|mean|average)\b", re.IGNORECASE)
 
@@ -55,6 +60,7 @@ class ClaimedCounts:
     claims: list[Claim] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     axes_unnamed: bool = False
+    has_other_letters: bool = False
 
 
 @dataclass(frozen=True)
@@ -134,13 +140,16 @@ class _ClaimReader:
 
     def check_header(self, header: WideHeader | LongHeader, row: Row) -> None:
         number, cells = row
+        self.reading.has_other_letters = header.has_other_letters
+        self.reading.axes_unnamed |= header.has_other_letters and isinstance(header, LongHeader)
         ignored = [i for i in header.ignored if not is_blank(cells[i]) and not k_in(cells[i])]
         if isinstance(header, WideHeader) and len(cells) > max(header.columns):
             others = [i for i in range(header.corner + 1, len(cells)) if i not in header.columns]
             if bad := [i for i in others if re.search("[0-9]", cells[i]) and not k_in(cells[i])]:
                 raise _unreadable(number, bad[0], cells[bad[0]], "a label such as 3 or n=3")
             corner = cell_at(cells, header.corner)
-            if axes_in(corner) and ("/" in corner or not header.across) and not self.rows:
+            is_half_named = is_named(header) and ("/" in corner or not header.across)
+            if axes_in(corner) and is_half_named and not self.rows:
                 down, across = self.axes(header)
                 self.note(
                     f"Assumed that {quoted(corner)} means rows are {down} and columns are "
@@ -214,6 +223,9 @@ class _ClaimReader:
             text = cell_at(cells, index)
             if not text and name in self.carried:
                 self.note(f"Assumed that an empty {name} repeats the one above it.")
+            elif name == "board" and (board := _board_in(text)):
+                self.carried[name] = board
+                self.note("The boards are described in words, so check how they were read.")
             elif name in ("board", "cell") and re.search("[0-9]", text):
                 self.carried[name] = text
             elif (label := read_label(text)) and label[0] in (None, name):
@@ -240,6 +252,24 @@ class _ClaimReader:
             self.note(
                 "Assumed that the cells missing from a short row are the last ones in that row."
             )
+
+
+def _board_in(words: str) -> str | None:
+    """The name of a board that is described, as in "a cube (4 by 4 by 4)"."""
+    with suppress(BadInput):
+        Game.parse(words)
+        return None
+    words = words.lower()
+    text = re.sub("[a-z]+", lambda word: _NUMBERS.get(word[0], word[0]), words)
+    if power := re.search(r"\d+ ?\^ ?\d+", text):
+        return power[0]
+    if sides := re.search(r"\d+([ -]?(by|x|×)[ -]?\d+)+", text):
+        k = re.search(r"(\d+)[ -]in[ -]a[ -]row|\bk ?= ?(\d+)|connect (\d+)", text)
+        shape = re.findall(r"\d+", sides[0])
+        if k and len(shape) == 2:
+            return ",".join([*shape, k[k.lastindex or 0]])
+        return "x".join(shape) + (f"k{k[k.lastindex or 0]}" if k else "")
+    return _NAMED.get(re.sub("[^a-z0-9]", "", words))
 
 
 def _can_follow(again: WideHeader | LongHeader, header: WideHeader | LongHeader) -> bool:

@@ -45,6 +45,7 @@ class WideHeader:
     down: str | None
     across: str | None
     ignored: list[int] = field(default_factory=list)
+    has_other_letters: bool = False
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,7 @@ class LongHeader:
     ignored: list[int] = field(default_factory=list)
     guessed: list[int] = field(default_factory=list)
     side_by_side: bool = False
+    has_other_letters: bool = False
 
 
 def read_label(text: str) -> tuple[str | None, int] | None:
@@ -88,6 +90,11 @@ def k_in(text: str) -> int | None:
 def long_header(row: list[str]) -> LongHeader | None:
     """The header `n, d, lines`, in any order and with any other columns."""
     names = [_column_name(cell) for cell in row]
+    letters = [name for name in names[:2] if len(name) == 1 and name.isalpha()]
+    if len(letters) == 2 and {*letters} not in ({"n", "d"}, {"m", "n"}) and len(names) == 3:
+        side, dimension = sorted(letters, key=lambda letter: letter == "d")
+        header = long_header([{side: "n", dimension: "d"}.get(name, name) for name in names])
+        return header and replace(header, has_other_letters="d" not in letters)
     keys = next((keys for keys in _KEYS if keys <= set(names)), None)
     if not keys or (sum(read_label(cell) is not None for cell in row) > 1 and "lines" not in names):
         return None
@@ -135,6 +142,10 @@ def wide_header(row: list[str]) -> WideHeader | None:
     filled = [i for i in range(first) if not is_blank(row[i])]
     corner = next((i for i in filled if axes_in(row[i])), first - 1)
     axes = axes_in(row[corner]) if corner >= 0 else []
+    if letters := _other_letters(row[corner] if corner >= 0 else ""):
+        columns = {i: label[1] for i, label in labels.items()}
+        down, across = ["d" if x == "d" else "n" if "d" in letters else None for x in letters]
+        return WideHeader(corner, columns, down, across, has_other_letters=True)
     if len(axes) > 2 or "k" in axes or (len(filled) > 1 and not axes):
         return None
     across = names.pop() if names else None
@@ -147,6 +158,13 @@ def wide_header(row: list[str]) -> WideHeader | None:
     return WideHeader(corner, {i: label[1] for i, label in labels.items()}, down, across, ignored)
 
 
+def _other_letters(corner: str) -> list[str]:
+    """The two letters of a corner such as `n\\k`, unless they are ours."""
+    letters = re.fullmatch(r"([a-z]) ?[\\/] ?([a-z])", corner.lower())
+    is_ours = not letters or {*letters.groups()} in ({"n", "d"}, {"m", "n"})
+    return [] if is_ours or not letters else list(letters.groups())
+
+
 class Table(NamedTuple):
     """A grid, its header's row number and meaning, and any other sheets that hold a table."""
 
@@ -156,8 +174,8 @@ class Table(NamedTuple):
     other_sheets: list[str]
 
 
-def find_table(grids: Iterable[Grid], sheet: str | None) -> Table:
-    """The grid that reads best as a table; on the sheet that is named, if one is."""
+def find_table(grids: Iterable[Grid], sheet: str | None) -> Table | None:
+    """The grid that reads best as a table with a header; on the sheet that is named, if one is."""
     found: list[tuple[Grid, int, WideHeader | LongHeader]] = []
     sheets = []
     for grid in map(_with_one_header_row, grids):
@@ -171,10 +189,7 @@ def find_table(grids: Iterable[Grid], sheet: str | None) -> Table:
         fix = f"choose from {names}" if names else "only an xlsx file has sheets"
         raise BadInput(f"there is no sheet {quoted(sheet)}; {fix}")
     if not found:
-        raise BadInput(
-            "found no table of line counts; it needs a header row, either wide (d\\n, 3, 4, 5) "
-            "or long (n, d, lines), with rows of numbers under it"
-        )
+        return None
     grid, start, header = min(found, key=lambda table: not is_named(table[2]))
     others = [other.sheet for other, *_ in found if other.sheet != grid.sheet]
     return Table(grid, start, header, others)

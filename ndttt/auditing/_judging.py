@@ -17,7 +17,6 @@ from ndttt.auditing._claims import Claim, ClaimedCounts, Labels
 from ndttt.counting import (
     MAX_COUNT_DIGITS,
     class_size,
-    closed_form,
     digits_at_most,
     facet_lines,
     limit_digits,
@@ -88,6 +87,11 @@ def judge_claims(claimed: ClaimedCounts) -> tuple[Checked, list[str], Diagnosis 
     claims, notes = claimed.claims, list(claimed.notes)
     if claimed.axes_unnamed:
         claims, down, across = _better_way_round(claims)
+        if claimed.has_other_letters and 2 * _misfit(claims)[0] >= len(claims):
+            raise BadInput(
+                "the table's axes are not n and d, and its figures do not show which is the side; "
+                "use --rows n or --rows d"
+            )
         notes.append(
             f"The axes are not named. Assumed that rows are {down} and columns are {across}. If "
             f"that is wrong, use --rows {across}."
@@ -105,7 +109,7 @@ def length_of_truth(claim: Claim) -> int:
     """A bound on the digits of the right answer, found without computing it."""
     if "d" in claim.labels:
         d = whole_number(claim.labels["d"], "d", 0, MAX_DIMENSIONS)
-        return digits_at_most(whole_number(claim.labels["n"], "n", 0), d)
+        return digits_at_most(whole_number(claim.labels["n"], "n", -1), d)
     shape = _board_of(claim.labels).shape
     return digits_at_most(max(shape), len(shape))
 
@@ -119,7 +123,7 @@ def truth(claim: Claim) -> int:
             return facet_lines(n, d, int(quantity.partition("-")[0]))
         if quantity == "threshold":
             return _threshold(d)
-        return closed_form(n, d) if quantity == "lines" else int(n**d)
+        return int((n + 2) ** d - n**d) // 2 if quantity == "lines" else int(n**d)
     game = _board_of(labels)
     if quantity == "cells":
         return game.cell_count
@@ -184,14 +188,19 @@ def diagnose(checked: Checked) -> Diagnosis | None:
 
 
 def predicted(slip: Diagnosis, claim: Claim, truth: int) -> int | None:
-    """What a cell would hold after this slip; None if that would name no board."""
+    """What a cell would hold after this slip; None if the formula has no whole value there."""
     if not claim.is_cube_count:
         return slip.factor * truth if claim.quantity != "cells" else truth
     n, d = (claim.labels[name] for name in ("dn" if slip.transposed else "nd"))
-    n, d = n + slip.n_shift, d + slip.d_shift
-    if not (0 <= n <= MAX_SIDE and 0 <= d <= MAX_DIMENSIONS):
+    count = formula_at(n + slip.n_shift, d + slip.d_shift)
+    return None if count is None else slip.factor * count
+
+
+def formula_at(n: int, d: int) -> int | None:
+    """The closed form, which has a value for n < 0 too; None if it is too large or not whole."""
+    if n > MAX_SIDE or not 0 <= d <= MAX_DIMENSIONS or digits_at_most(abs(n), d) > MAX_COUNT_DIGITS:
         return None
-    return slip.factor * closed_form(n, d) if digits_at_most(n, d) <= MAX_COUNT_DIGITS else None
+    return int((n + 2) ** d - n**d) // 2
 
 
 def _shortlist(checked: Checked) -> list[Diagnosis]:

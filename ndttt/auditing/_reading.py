@@ -60,7 +60,9 @@ _SCIENTIFIC = re.compile(
     r"(?P<sign>[-+]?)(?P<whole>[0-9]+)(?:[.,](?P<part>[0-9]*))?"
     r" ?(?:e|[x×*·] ?10 ?\^) ?(?P<power>[-+]?[0-9]{1,5})"
 )
-_PASTED_TEXT = re.compile(r"[\r\n]|^\s*(\[\s*\{|\{\s*\")|^\s*$")  # it cannot be a file's name
+_PASTED_TEXT = re.compile(
+    r"[\r\n]|^\s*(\[\s*\{|\{\s*\")|^\s*$|^[\s\[{]*\d+([,;\s]+\d+){2}[^a-zA-Z]*(\(list;.*)?$"
+)  # it cannot be a file's name
 
 MAX_FILE_BYTES = 20_000_000
 
@@ -83,6 +85,11 @@ def read_grids(source: Any) -> Iterator[Grid]:
     if hasattr(source, "columns"):
         limit_cells(source.size, labels_too=True)
         yield Grid([[as_text(cell) for cell in row] for row in rows_of(source)])
+        return
+    source = source.tolist() if hasattr(source, "dtype") else source  # an array
+    if isinstance(source, list | tuple):
+        rows = [row if isinstance(row, list | tuple) else [row] for row in source]
+        yield Grid([[as_text(cell) for cell in row] for row in rows])
         return
     content = _content(source)
     if isinstance(content, str):
@@ -108,7 +115,7 @@ def _content(source: Any) -> str | bytes:
 
 def _split(text: str) -> Iterator[Grid]:
     limit_cells(text.count("\n"), labels_too=True)
-    text = text.rstrip("\x1a\0")
+    text = re.sub(r"(?m)^%[STUe] A\d{6} ", "", text.rstrip("\x1a\0"))  # the OEIS's own format
     bare = re.sub(r"(?m)^(```|//).*", "", text)  # without a Markdown fence or comments
     if re.match(r'\s*(\[\s*[{\["]|\{\s*")', bare):
         yield Grid(_json_rows(bare))

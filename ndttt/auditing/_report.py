@@ -122,14 +122,21 @@ def report_of(checked: Checked, notes: Iterable[str], diagnosis: Diagnosis | Non
 
 @dataclass(frozen=True, repr=False)
 class FormulaAudit(Audit):
-    """An audit of a formula's values, with the SymPy `expression` read and the proof's `steps`."""
+    """An audit of a formula's values, with the SymPy `expression` read and the proof's `steps`.
+
+    If the formula is for one side or one dimension, `only_for` says which, as in `{"n": 3}`.
+    """
 
     expression: Any
     steps: tuple["counting.Step", ...]
+    only_for: Mapping[str, int] = field(default_factory=dict)
 
     @property
     def proved(self) -> bool:
         """Whether it is proved right for every n >= 2 and d >= 1."""
+        return self._steps_hold() and not self.only_for
+
+    def _steps_hold(self) -> bool:
         return self.passed and bool(self.steps) and all(step.holds for step in self.steps)
 
     def to_dict(self) -> dict[str, Any]:
@@ -138,11 +145,21 @@ class FormulaAudit(Audit):
             {"claim": step.claim, "holds": step.holds, "counterexample": step.counterexample}
             for step in self.steps
         ]
-        return super().to_dict() | {"proved": self.proved, "steps": steps}
+        more = {"proved": self.proved, "steps": steps, "only_for": dict(self.only_for)}
+        return super().to_dict() | more
 
     def _summary(self) -> list[str]:
         if self.proved:
             return ["Proved for every n >= 2 and d >= 1, by induction on d."]
+        only = "".join(f"{name} = {value}" for name, value in self.only_for.items())
+        others = "d >= 1" if "n" in self.only_for else "n >= 2"
+        if self._steps_hold():
+            return [f"Right for {only}, and proved for every {others}."]
+        if self.passed and only:
+            return [
+                f"Right for {only} on all {self.cells} boards tried, but not proved for every "
+                f"{others}."
+            ]
         if self.passed:
             return [f"Right on all {self.cells} boards tried, but not proved for every n and d."]
         first = min(self.wrong, key=lambda f: f.labels["n"] < 3 or f.labels["d"] < 2)
@@ -150,7 +167,8 @@ class FormulaAudit(Audit):
         value = "is undefined" if first.given == "undefined" else f"gives {first.given[:60]}"
         lines = [
             f"Wrong: {board} has {counted(first.expected, 'line')}, but the formula {value}.",
-            f"It is right on {self.right} of the {self.cells} boards tried.",
+            f"It is right on {self.right} of the {self.cells} boards tried"
+            f"{f', which all have {only}' * bool(only)}.",
         ]
         return lines + ([f"Diagnosis: {self.diagnosis}"] if self.diagnosis else [])
 

@@ -28,6 +28,7 @@ from ndttt.rules import Game, format_moves
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+_MOST_POSITIONS = 1_250_000  # 4^2 has nearly this many, up to symmetry
 _TAKES = {"lines": "n d", "mnk": "m n k", "facets": "n d", "pairing": "n d", "cells": "n d game"}
 
 
@@ -146,6 +147,10 @@ def configure_audit(parser: argparse.ArgumentParser) -> None:
         type=str.lower,
         help="what the row labels stand for, in a table laid out as a grid",
     )
+    parser.add_argument(
+        "--n", metavar="3..6", help="the sides, if the table or formula does not say"
+    )
+    parser.add_argument("--d", metavar="2..4", help="the dimensions, if it does not say")
     parser.add_argument("--sheet", help="the sheet to check (default: the first with a table)")
     parser.add_argument("--json", action="store_true", help="print JSON; counts are strings")
 
@@ -153,22 +158,59 @@ def configure_audit(parser: argparse.ArgumentParser) -> None:
 def run_audit(args: argparse.Namespace) -> int:
     if (args.file is None) == (args.formula is None):
         raise BadInput("give either a FILE or --formula; see `ndttt audit --help`")
+    labels = {
+        name: parse_numbers(text, f"--{name}", most=MAX_TABLE_CELLS)
+        for name in "nd"
+        if (text := getattr(args, name)) is not None
+    }
     if args.file is None:
-        result: Audit = audit_formula(args.formula)
+        if any(len(given) > 1 for given in labels.values()):
+            raise BadInput(
+                "a formula is for every board, or for one side or dimension, as in --n 3"
+            )
+        result: Audit = audit_formula(args.formula, **{k: v[0] for k, v in labels.items()})
     else:
         source = args.file if args.file == "-" else Path(args.file)
-        result = audit(source, rows=args.rows, sheet=args.sheet)
+        result = audit(source, rows=args.rows, sheet=args.sheet, **labels)
     show(json.dumps(result.to_dict()) if args.json else result)
     return 0 if result.passed else 1
 
 
 def configure_census(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("game", metavar="GAME", help="a board of up to 16 cells: 3^2, 4^2, 3,4,3")
+    parser.add_argument("game", metavar="GAME", help="a board, such as 3^2, 4^2 or 3,4,3")
+    parser.add_argument(
+        "--max-ply",
+        type=int,
+        metavar="P",
+        help="stop at this ply, as a board of over 16 cells must",
+    )
+    parser.add_argument(
+        "--positions",
+        metavar="FILE",
+        help=f"also write a row for each position; the suffix chooses {', '.join(TABLE_FORMATS)}",
+    )
+    parser.add_argument(
+        "--up-to-symmetry", action="store_true", help="write only one of each symmetric set"
+    )
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 
 def run_census(args: argparse.Namespace) -> int:
-    counts = census(args.game)
+    if args.positions is not None:
+        format_name(Path(args.positions).suffix)
+    elif args.up_to_symmetry:
+        raise BadInput("--up-to-symmetry applies to the file of positions; add --positions FILE")
+    counts = census(args.game, args.max_ply)
+    if args.positions is not None:
+        rows = (counts.up_to_symmetry if args.up_to_symmetry else counts).positions
+        if rows > _MOST_POSITIONS:
+            raise TooLarge(
+                f"{rows:,} positions are more than the {_MOST_POSITIONS:,} that one file can take; "
+                "use --up-to-symmetry, or a smaller --max-ply"
+            )
+        table = counting.positions(args.game, args.up_to_symmetry, args.max_ply)
+        counting.export(table, args.positions)
+        print(f"wrote {counted(rows, 'position')} to {args.positions}", file=sys.stderr)
     if args.json:
         print(json.dumps(asdict(counts) | {"game": str(counts.game)}))
     else:

@@ -26,7 +26,16 @@ from ndttt.counting._export import (
     rows_of as rows_of,
     write_workbook as write_workbook,
 )
+from ndttt.counting._expressions import (
+    Calculator as Calculator,
+    Expression as Expression,
+    letters_in as letters_in,
+    parts as parts,
+    substituted as substituted,
+    written as written,
+)
 from ndttt.counting._formulas import digits_at_most as digits_at_most, facet_lines as facet_lines
+from ndttt.counting._parsing import parse as parse
 from ndttt.counting._tables import (
     MAX_COUNT_DIGITS as MAX_COUNT_DIGITS,
     MAX_TABLE_CELLS as MAX_TABLE_CELLS,
@@ -38,22 +47,24 @@ from ndttt.counting._tables import (
 if TYPE_CHECKING:
     from ndttt.auditing import Audit, FormulaAudit, audit, audit_formula
     from ndttt.counting._induction import (
-        SYMBOLS as SYMBOLS,
         Step as Step,
         Verification,
-        prove_by_induction as prove_by_induction,
+        prove as prove,
+        shown as shown,
         verify_facet_formula,
     )
+    from ndttt.counting._positions import positions
 else:
     __getattr__, __dir__ = load_when_used(
         __name__,
         {
             "ndttt.auditing": ["Audit", "FormulaAudit", "audit", "audit_formula"],
+            "ndttt.counting._positions": ["positions"],
             "ndttt.counting._induction": [
-                "SYMBOLS",
                 "Step",
                 "Verification",
-                "prove_by_induction",
+                "prove",
+                "shown",
                 "verify_facet_formula",
             ],
         },
@@ -78,5 +89,6 @@ __all__ = [
     "mnk_table",
     "pairing_table",
     "pairing_threshold",
+    "positions",
     "verify_facet_formula",
 ]

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass
 from typing import TYPE_CHECKING, Any, overload
 
-from ndttt._errors import TooLarge
+from ndttt._errors import whole_number
 from ndttt._formatting import amount, counted, name_of
 from ndttt._progress import progress_bar
 from ndttt.counting._tables import frame
@@ -15,8 +15,6 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
     from ndttt.counting._census_arrays import Ply
-
-MAX_CELLS = 16
 
 CENSUS_COLUMNS = [
     "ply",
@@ -58,6 +56,7 @@ class Census(Tally):
     tree_nodes: int
     by_ply: tuple[Tally, ...]
     by_ply_up_to_symmetry: tuple[Tally, ...]
+    max_ply: int | None = None  # where the count stopped, if some games go on
 
     def table(self) -> "DataFrame":
         """The counts with a row for each ply."""
@@ -70,7 +69,8 @@ class Census(Tally):
     def __repr__(self) -> str:
         classes = self.up_to_symmetry
         return (
-            f"{self.game}: {self.positions:,} positions ({classes.positions:,} up to symmetry)\n"
+            f"{self.game}{_up_to(self.max_ply)}: {self.positions:,} positions "
+            f"({classes.positions:,} up to symmetry)\n"
             f"terminal: {self.terminal:,} = {_results(self.x_wins, self.o_wins, self.draws)}\n"
             f"terminal, up to symmetry: {classes.terminal:,} = "
             f"{_results(classes.x_wins, classes.o_wins, classes.draws)}\n"
@@ -95,6 +95,7 @@ class NodeCensus(Tally):
     games_drawn: int
     tree_nodes: int
     by_ply: tuple[Tally, ...]
+    max_ply: int | None = None
 
     def table(self) -> "DataFrame":
         """The counts with a row for each ply."""
@@ -103,12 +104,16 @@ class NodeCensus(Tally):
 
     def __repr__(self) -> str:
         return (
-            f"{name_of(self.start)}: {counted(self.positions, 'position')}\n"
+            f"{name_of(self.start)}{_up_to(self.max_ply)}: {counted(self.positions, 'position')}\n"
             f"terminal: {self.terminal:,} = {_results(self.x_wins, self.o_wins, self.draws)}\n"
             f"games: {amount(self.games)} = "
             f"{_results(self.games_x_wins, self.games_o_wins, self.games_drawn)}\n"
             f"nodes in the game tree: {amount(self.tree_nodes)}"
         )
+
+
+def _up_to(max_ply: int | None) -> str:
+    return "" if max_ply is None else f", up to ply {max_ply}"
 
 
 def _row(plain: Tally, classes: Tally) -> list[int]:
@@ -120,28 +125,25 @@ def _results(x_wins: int, o_wins: int, draws: int) -> str:
 
 
 @overload
-def census(game: Game | str, *, progress: bool = True) -> Census: ...
+def census(game: Game | str, max_ply: int | None = None, *, progress: bool = True) -> Census: ...
 @overload
-def census(game: Node, *, progress: bool = True) -> NodeCensus: ...
-def census(game: Any, *, progress: bool = True) -> Census | NodeCensus:
-    """Count every position and game of a board of up to 16 cells.
+def census(game: Node, max_ply: int | None = None, *, progress: bool = True) -> NodeCensus: ...
+def census(game: Any, max_ply: int | None = None, *, progress: bool = True) -> Census | NodeCensus:
+    """Count every position and game of a board of up to 16 cells, or of a larger one to `max_ply`.
 
     Given a position, of any game, it counts all that can follow, up to 250,000 positions.
     """
     if isinstance(game, Position) or is_own_game(game):
-        return _count_from(game)
-    game = game_of(game)
-    if game.cell_count > MAX_CELLS:
-        raise TooLarge(
-            f"{game} has {amount(game.cell_count)} cells, and a census can handle at most "
-            f"{MAX_CELLS}; try 4^2 or 3,5,3, or count its lines instead"
+        return _count_from(
+            game, max_ply if max_ply is None else whole_number(max_ply, "max_ply", 0)
         )
-    from ndttt.counting._census_arrays import plies
+    from ndttt.counting._census_arrays import Board, last_ply
 
+    last = last_ply(game := game_of(game), max_ply)
     plain, classes, games = [], [], []
     merged = 0
-    with progress_bar(f"{game}", total=game.cell_count + 1, unit="ply", show=progress) as bar:
-        for number, ply in enumerate(plies(game)):
+    with progress_bar(f"{game}", total=last + 1, unit="ply", show=progress) as bar:
+        for number, ply in enumerate(Board(game, last).plies()):
             plain.append(_tally(number, ply, ply.members, ply.routes))
             classes.append(_tally(number, ply, ply.members > 0, ply.distinct_routes))
             games.append(_tally(number, ply, ply.routes, ply.routes))
@@ -159,12 +161,14 @@ def census(game: Any, *, progress: bool = True) -> Census | NodeCensus:
         tree_nodes=tree.positions,
         by_ply=tuple(plain),
         by_ply_up_to_symmetry=tuple(classes),
+        max_ply=None if ply.over.all() else last,
     )
 
 
-def _count_from(start: Node) -> NodeCensus:
+def _count_from(start: Node, max_ply: int | None) -> NodeCensus:
     graph = GameGraph(start)
-    positions = graph.from_the_end
+    if max_ply is None:
+        graph.from_the_end  # noqa: B018  (it finds any cycle)
 
     def tally(routes: Mapping[int, int], *, counts_routes: bool = False) -> Tally:
         results: Counter[str | None] = Counter()
@@ -179,19 +183,22 @@ def _count_from(start: Node) -> NodeCensus:
     while ply:
         by_ply.append(tally(ply))
         all_routes.update(ply)
+        if len(by_ply) - 1 == max_ply:
+            break
         routes, ply = ply, Counter()
         for number, count in routes.items():
             for child in graph.children(number):
                 ply[child] += count
     tree = tally(all_routes, counts_routes=True)
     return NodeCensus(
-        **vars(tally({number: all_routes[number] for number in positions})),
+        **vars(tally(all_routes)),
         start=start,
         games_x_wins=tree.x_wins,
         games_o_wins=tree.o_wins,
         games_drawn=tree.draws,
         tree_nodes=tree.positions,
         by_ply=tuple(by_ply),
+        max_ply=max_ply if any(graph.facts[number].moves for number in ply) else None,
     )
 
 

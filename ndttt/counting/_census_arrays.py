@@ -1,108 +1,169 @@
-"""The census's engine: one ply at a time, holding one position of each symmetry class.
+"""The engine of `census` and `positions`: one ply at a time, one position of each symmetry class.
 
-A position is 32 bits: X's cells in the low half and O's in the high. Its class is known by the
-least of its images. No board of 16 cells has more than 16! games, about 2e13, so 64-bit counts
-cannot overflow, even multiplied by the 384 symmetries of 2^4.
+A position is an array of its stones, in the order played. Its key is a sum with one term for each
+stone, so a move just adds a term. A class is known by the least key of any of its positions.
+Within the limit on positions, no count comes near the end of 64 bits.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import comb
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ndttt._errors import TooLarge, whole_number
+from ndttt._formatting import amount
 from ndttt.rules import Game, symmetries
 
-Keys = NDArray[np.uint32]
-Counts = NDArray[np.int64]
+Array = NDArray[Any]
 
-_HALF = 16
-_LOW = (1 << _HALF) - 1
-_BATCH = 1 << 18  # images handled at once
+MAX_POSITIONS = 12_000_000
+MAX_CELLS = 400
+
+_BATCH = 1 << 16  # keys handled at once
 
 
 @dataclass(frozen=True)
 class Ply:
     """The classes of one ply, as arrays with an entry for each."""
 
-    won: NDArray[np.bool_]
-    over: NDArray[np.bool_]
-    members: Counts  # positions in the class
-    routes: Counts  # move sequences that reach any of them
-    distinct_routes: Counts  # those sequences, up to symmetry
-    merged_routes: Counts  # sequences of classes that reach it
+    stones: Array  # of one position in the class
+    won: Array
+    over: Array
+    members: Array  # positions in the class
+    routes: Array  # move sequences that reach any of them
+    distinct_routes: Array  # those sequences, up to symmetry
+    merged_routes: Array  # sequences of classes that reach it
+    children: Array | None  # for each unfinished class, the class that each free cell leads to
 
 
-def plies(game: Game) -> Iterator[Ply]:
-    """Each ply in turn, from the empty board to the end of the longest game."""
-    board = _LookupTables(game)
-    keys = np.zeros(1, np.uint32)
-    routes = merged = np.ones(1, np.int64)
-    for ply in range(game.cell_count + 1):
-        xs, os = keys & _LOW, keys >> _HALF
-        won = board.has_line[xs if ply % 2 else os]
-        over = won | (ply == game.cell_count)
+def last_ply(game: Game, max_ply: int | None) -> int:
+    """The last ply that is to be counted. It is refused if there could be too many positions."""
+    cells = game.cell_count
+    last = cells if max_ply is None else min(cells, whole_number(max_ply, "max_ply", 0))
+    if cells > MAX_CELLS:
+        raise TooLarge(
+            f"{game} has {amount(cells)} cells, and positions can be counted on at most "
+            f"{MAX_CELLS}; count its lines instead"
+        )
+    total = 0
+    for ply in range(last + 1):
+        if (total := total + comb(cells, ply) * comb(ply, ply // 2)) > MAX_POSITIONS:
+            raise TooLarge(
+                f"{game} has {cells} cells, and by ply {ply} their stones can lie in more than "
+                f"{MAX_POSITIONS:,} ways, which is the limit; stop sooner, with max_ply={ply - 1} "
+                f"in Python or --max-ply {ply - 1} in a command"
+            )
+    return last
+
+
+class Board:
+    """What the symmetries and the lines of one board do to arrays of stones."""
+
+    def __init__(self, game: Game, last: int) -> None:
+        self.cells, self.k, self.last = game.cell_count, game.k, last
+        self.maps = np.array(symmetries(game), np.int16)  # by symmetry and cell
+        self.lines = game.line_array()
+        self.terms = _terms(self.cells, last)[:, self.maps]  # by side, symmetry and cell
+
+    def plies(self) -> Iterator[Ply]:
+        """Each ply in turn, from the empty board to the last ply or the end of the longest game."""
+        stones = np.zeros((1, 0), np.int16)
+        routes = merged = np.ones(1, np.int64)
+        for ply in range(self.last + 1):
+            parts = [self._examine(part) for part in self.batches(stones)]
+            won, members, fixers, keys = (np.concatenate(x) for x in zip(*parts, strict=True))
+            over = won | (ply == self.cells)
+            counts = members, routes, routes * fixers // len(self.maps), merged
+            if over.all() or ply == self.last:
+                yield Ply(stones, won, over, *counts, None)
+                return
+            children, firsts = _classes(keys)
+            yield Ply(stones, won, over, *counts, children)
+            parents, moves = np.divmod(firsts, children.shape[1])
+            stones = stones[~over]
+            stones = np.column_stack([stones[parents], self.free_cells(stones)[parents, moves]])
+            routes = _flow(children, routes[~over], len(firsts), once=False)
+            merged = _flow(children, merged[~over], len(firsts), once=True)
+
+    def batches(self, rows: Array) -> list[Array]:
+        size = max(16, _BATCH // len(self.maps))
+        return [rows[start : start + size] for start in range(0, len(rows), size)]
+
+    def marks(self, stones: Array) -> Array:
+        """A row for each position, with 1 for X, 2 for O and 0 for a free cell."""
+        marks = np.zeros((len(stones), self.cells), np.uint8)
+        sides = np.arange(stones.shape[1], dtype=np.uint8) % 2 + 1
+        np.put_along_axis(marks, stones, sides[None], axis=1)
+        return marks
+
+    def free_cells(self, stones: Array) -> Array:
+        cells = np.broadcast_to(self.maps[0], (len(stones), self.cells))
+        free: Array = cells[self.marks(stones) == 0]
+        return free.reshape(len(stones), self.cells - stones.shape[1])
+
+    def images(self, stones: Array) -> Array:
+        """The key of each position after each symmetry."""
+        keys = np.zeros((len(self.maps), len(stones)), self.terms.dtype)
+        for ply, cells in enumerate(stones.T):
+            keys += self.terms[ply % 2].take(cells, axis=1)
+        return keys
+
+    def _examine(self, stones: Array) -> tuple[Array, ...]:
+        """Which are won, the sizes of their classes, their fixers, and their children's keys."""
+        ply, marks, images = stones.shape[1], self.marks(stones).T.copy(), self.images(stones)
+        won = np.zeros(len(stones), np.bool_)
+        if (ply + 1) // 2 >= self.k:
+            won = (marks == 2 - ply % 2)[self.lines].all(axis=1).any(axis=0)
+        keeps = images == images[0]
+        members = len(self.maps) // keeps.sum(axis=0)
         # A symmetry keeps a sequence of moves just if it keeps every cell that they fill.
-        distinct = routes * board.fixers[xs | os] // len(board.maps)
-        yield Ply(won, over, board.members(keys), routes, distinct, merged)
-        if over.all():
-            return
-        keys, routes, merged = _next(board, keys[~over], routes[~over], merged[~over], ply)
+        fixers, rare = np.ones(len(stones), np.int64), members < len(self.maps)
+        fixers[rare] = (self.maps[:, stones[rare]] == stones[rare]).all(axis=2).sum(axis=0)
+        if ply == self.last:
+            return won, members, fixers, images[:0, :0]
+        images, terms = images.compress(~won, axis=1), self.terms[ply % 2]
+        after = np.stack([(images + terms[:, [c]]).min(axis=0) for c in range(self.cells)], axis=1)
+        keys = after[marks.T[~won] == 0].reshape(-1, self.cells - ply)
+        return won, members, fixers, keys
 
 
-def _next(
-    board: "_LookupTables", keys: Keys, routes: Counts, merged: Counts, ply: int
-) -> tuple[Keys, Counts, Counts]:
-    """The next ply's classes, each with the sums of the counts that flow into it."""
-    children = np.concatenate([board.children(part, ply) for part in board.batches(keys)])
-    # One plain sort of (child, parent) pairs groups the children and exposes repeated moves.
-    parents = np.arange(len(keys), dtype=np.int64).repeat(children.shape[1]).view(np.uint64)
-    pairs = children.ravel().astype(np.uint64) << 32 | parents
-    pairs.sort()
-    child, parent = (pairs >> 32).astype(np.uint32), pairs.astype(np.uint32)
-    starts = np.flatnonzero(np.r_[True, child[1:] != child[:-1]])
-    first_time = np.r_[True, pairs[1:] != pairs[:-1]]
-    return (
-        child[starts],
-        np.add.reduceat(routes[parent], starts),
-        np.add.reduceat(merged[parent] * first_time, starts),
-    )
+def _terms(cells: int, last: int) -> Array:
+    """Numbers for X's cells and for O's, such that different positions have different sums."""
+    if cells <= 32:
+        bits = 1 << np.arange(2 * cells, dtype=np.uint64).reshape(2, cells)
+        return bits.astype(np.uint32 if cells <= 16 else np.uint64)
+    # Modulo a prime, h different numbers are known from the sums of their first h powers.
+    prime = next(p for p in range(cells, 2 * cells) if all(p % q for q in range(2, p)))
+    terms, scale = np.zeros((2, cells), np.uint64), 1
+    for side, most in enumerate([(last + 1) // 2, last // 2]):
+        for power in range(1, most + 1):
+            terms[side] += np.array([pow(c, power, prime) * scale for c in range(cells)], np.uint64)
+            scale *= most * prime
+    return terms
 
 
-class _LookupTables:
-    """Look-up tables over every set of one side's cells."""
+def _classes(keys: Array) -> tuple[Array, Array]:
+    """A number for each different key, and a place at which each one is found."""
+    flat = keys.ravel()
+    order: Array
+    if flat.dtype == np.uint32:  # one plain sort of (key, place) is much quicker than argsort
+        pairs = np.sort(flat.astype(np.uint64) << 32 | np.arange(len(flat), dtype=np.uint64))
+        order, ordered = pairs.astype(np.uint32), (pairs >> 32).astype(np.uint32)
+    else:
+        ordered = flat[order := flat.argsort(kind="stable")]
+    is_first = np.r_[True, ordered[1:] != ordered[:-1]]
+    numbers = np.empty(len(flat), np.int32)
+    numbers[order] = is_first.cumsum(dtype=np.int32) - 1
+    return numbers.reshape(keys.shape), order[is_first]
 
-    def __init__(self, game: Game) -> None:
-        self.cells = game.cell_count
-        self.bits = np.uint32(1) << np.array(symmetries(game), np.uint32)  # by symmetry and cell
-        self.maps = np.zeros((len(self.bits), 1), np.uint32)  # by symmetry and set
-        for cell in range(self.cells):
-            self.maps = np.hstack([self.maps, self.maps | self.bits[:, [cell]]])
-        sets = self.maps[0]
-        self.has_line = np.zeros(len(sets), np.bool_)
-        for line in game.line_array():
-            mask = self.bits[0, line].sum()
-            self.has_line |= sets & mask == mask
-        self.fixers = np.zeros(len(sets), np.int64)  # symmetries that move no cell of the set
-        for bits in self.bits:
-            self.fixers += sets & bits[bits != self.bits[0]].sum() == 0
 
-    def batches(self, keys: Keys) -> list[Keys]:
-        size = _BATCH // len(self.maps)
-        return [keys[start : start + size] for start in range(0, len(keys), size)]
-
-    def images(self, keys: Keys) -> Keys:
-        xs, os = self.maps.take(keys & _LOW, axis=1), self.maps.take(keys >> _HALF, axis=1)
-        return xs | os << np.uint32(_HALF)
-
-    def members(self, keys: Keys) -> Counts:
-        keepers = [(self.images(part) == part).sum(axis=0) for part in self.batches(keys)]
-        return len(self.maps) // np.concatenate(keepers, dtype=np.int64)
-
-    def children(self, keys: Keys, ply: int) -> Keys:
-        """A row for each position: the class after each of its moves."""
-        images, stones = self.images(keys), self.bits << (_HALF * (ply % 2))
-        after = np.stack([(images | stones[:, [c]]).min(axis=0) for c in range(self.cells)], axis=1)
-        free = (keys | keys >> _HALF)[:, None] & self.bits[0] == 0
-        children: Keys = after[free].reshape(len(keys), -1)
-        return children
+def _flow(children: Array, counts: Array, size: int, *, once: bool) -> Array:
+    """Each child's sum of its parents' counts, for every move, or only `once` for each parent."""
+    total = np.zeros(size, np.int64)
+    for at, column in enumerate(columns := children.T.copy()):
+        is_new = (columns[:at] != column).all(axis=0) if once else True
+        np.add.at(total, column, counts * is_new)
+    return total

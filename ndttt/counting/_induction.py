@@ -9,29 +9,41 @@ and any formula that obeys both is right. A sum is shown to obey them term by te
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from itertools import product
 from typing import Any
 
 import sympy
 
-Identity = tuple[str, Any, Any]  # what it claims, and its two sides
+from ndttt._errors import TooLarge
+from ndttt.counting._expressions import (
+    Calculator,
+    Expression,
+    letters_in,
+    substituted,
+    sums_in,
+    symbolic,
+)
+from ndttt.counting._identities import Range, is_identity, is_regular, is_whole
+from ndttt.counting._parsing import parse
 
-n, d, i = sympy.symbols("n d i", integer=True, positive=True)
-SYMBOLS = {"n": n, "d": d}
+Identity = tuple[str, Expression, Expression]  # what it claims, and its two sides
 
-j = sympy.Symbol("j", integer=True)  # unlike i, it may be 0
-FACET_SUM = sympy.Sum(2 ** (d - j - 1) * sympy.binomial(d, j) * n**j, (j, 0, d - 1))
-CLOSED_FORM = ((n + 2) ** d - n**d) / 2
-_COUNT = sympy.Function("L")(n, d)
+FACET_SUM = "sum(2^(d-j-1) C(d, j) n^j, j = 0..d-1)"
+CLOSED_FORM = "((n+2)^d - n^d)/2"
 
-_LARGEST_CONSTANT = 24  # past these, simplifying could take minutes
-_MOST_OPERATIONS = 60
+_SYMBOLS = {name: sympy.Symbol(name, integer=True, positive=True) for name in "ndi"}
+_NEXT, _ZERO = parse("d+1"), Fraction(0)
+_MOST_TERMS = 30  # of a sum that is written out
+# Letters that are not of the alphabet stand for any of 0, 1, 2 and so on.
+_EVERYWHERE = {"n": ("+", Fraction(2), "#"), "d": ("+", Fraction(1), ("+", "<", ">"))}
 
 
 @dataclass(frozen=True)
 class Step:
-    """One identity of a proof, with SymPy's two sides. `holds` is None if SymPy cannot tell."""
+    """One identity of a proof, with its sides in SymPy. `holds` is None if it is not settled."""
 
     claim: str
     left: Any
@@ -79,111 +91,166 @@ class Verification:
 
     def _verdict(self) -> str:
         if not self:
-            return "Not verified: SymPy could not confirm every step."
+            return "Not verified: some step could not be confirmed."
         return f"Verified for every n and d: all {len(self.steps)} steps hold."
 
 
 def verify_facet_formula() -> Verification:
-    """Have SymPy check, with n and d as symbols, that the facet sum equals the closed form.
+    """Check, with n and d as symbols, that the facet sum equals the closed form.
 
-    Both formulas satisfy the recurrence for the number of lines, so both count the lines. SymPy
+    Both formulas satisfy the recurrence for the number of lines, so both count the lines. Algebra
     cannot check the recurrence itself. It comes from stacking boards, as lesson 02 shows.
     """
     steps = [
         replace(step, claim=f"{name}, {step.claim}")
         for name, formula in (("facet sum", FACET_SUM), ("closed form", CLOSED_FORM))
-        for step in prove_by_induction(formula)
-        or [Step("it equals the number of lines", formula, _COUNT, None)]
+        for step in prove(parse(formula))
+        or [Step("it equals the number of lines", formula, sympy.Symbol("L"), None)]
     ]
     return Verification(Steps(steps))
 
 
-def prove_by_induction(formula: Any) -> tuple[Step, ...]:
-    """Try to prove by induction on d that a formula counts the lines of n^d.
+def shown(formula: Expression) -> Any:
+    """The formula in SymPy; None if it is too large, or if part of it never has a value."""
+    with suppress(ArithmeticError, TooLarge):
+        return symbolic(formula, {name: _SYMBOLS[name] for name in "nd"})
+    return None
+
+
+def prove(formula: Expression, *, n: int | None = None, d: int | None = None) -> tuple[Step, ...]:
+    """Try to prove that a formula counts the lines of n^d, perhaps for only one n or one d.
 
     The result is the steps of the attempt that got furthest. They are a proof if they all hold.
     """
     best: tuple[Step, ...] = ()
-    for identities in _inductions(formula):
-        steps = tuple(_checked(*identity) for identity in identities)
-        if all(step.holds for step in steps):
-            return steps
-        best = max(best, steps, key=lambda tried: (len(tried), sum(bool(s.holds) for s in tried)))
+    if shown(formula) is None:
+        return best
+    with suppress(ArithmeticError, TooLarge):
+        for identities, is_sound in _attempts(formula, n, d):
+            steps = tuple(_checked(*identity, is_sound=is_sound) for identity in identities)
+            if all(step.holds for step in steps):
+                return steps
+            best = max(best, steps, key=lambda s: (len(s), sum(x.holds is not False for x in s)))
     return best
 
 
-def _checked(claim: str, left: Any, right: Any) -> Step:
-    if (values := counterexample(left, right)) is not None:
-        return Step(claim, left, right, False, values)
-    return Step(claim, left, right, is_identity(left, right) or None)
+def _checked(claim: str, left: Expression, right: Expression, *, is_sound: bool) -> Step:
+    sides = symbolic(left, _SYMBOLS), symbolic(right, _SYMBOLS)
+    if (values := _counterexample(left, right)) is not None:
+        return Step(claim, *sides, False, values)
+    return Step(claim, *sides, (is_sound and is_identity(left, right)) or None)
 
 
-def _inductions(formula: Any) -> Iterator[list[Identity]]:
-    """Each set of identities that would prove the formula; none if its shape is not handled."""
-    constants = [max(abs(number.p), number.q) for number in formula.atoms(sympy.Rational)]
-    if max(constants, default=0) > _LARGEST_CONSTANT or formula.count_ops() > _MOST_OPERATIONS:
-        return
-    sums = formula.atoms(sympy.Sum)
-    if not sums:
-        yield _for_closed_form(formula)
-    elif len(sums) == 1 and len((total := sums.pop()).limits) == 1:
-        place = sympy.Dummy()
-        outer = formula.xreplace({total: place})
-        weight, rest = outer.diff(place), outer.subs(place, 0)
-        index, first, last = total.limits[0]
-        if weight.has(place) or last - first not in (d - 1, d):
+def _attempts(
+    formula: Expression, n: int | None, d: int | None
+) -> Iterator[tuple[list[Identity], bool]]:
+    """Each set of identities that would prove the formula, and whether it is regular."""
+    formula = _written_out(substituted(formula, {"d": d or "d"}))
+    totals = sums_in(formula)
+    if d is not None:
+        closed = substituted(parse(CLOSED_FORM), {"d": d})
+        claim = f"F(n) = ((n+2)^{d} - n^{d})/2"
+        yield [(claim, formula, closed)], is_regular(formula, [_EVERYWHERE])
+    elif not totals:
+        yield _with_side(_for_closed_form(formula), n), is_regular(formula, [_EVERYWHERE])
+    elif len(totals) == 1:
+        _, term, index, first, last = totals[0]
+        outer, rest, once = (substituted(formula, {totals[0]: at}) for at in ("$", 0, 1))
+        weight = ("-", once, rest)
+        has_extra = is_identity(("-", last, first), "d")
+        if not (has_extra or is_identity(("-", last, first), parse("d-1"))):
             return
-        for at in (first + i, last - i):
-            term = weight * total.function.subs(index, at)
-            yield _for_sum(term, rest + (term.subs(i, d) if last - first == d else 0))
+        places = [("+", first, "<"), *[last] * has_extra]  # d - 1 is "<" plus ">"
+        inside: list[Range] = [_EVERYWHERE | {index: substituted(p, _EVERYWHERE)} for p in places]
+        is_sound = (
+            all(is_regular(part, [_EVERYWHERE]) for part in (first, last))
+            and is_whole(first)
+            and is_regular(term, inside)
+            and _is_linear(outer, weight, rest)
+        )
+        for at in (("+", first, "i"), ("-", last, "i")):
+            one = ("*", weight, substituted(term, {index: at}))
+            others = ("+", rest, substituted(one, {"i": "d"})) if has_extra else rest
+            yield _with_side(_for_sum(one, others), n), is_sound
 
 
-def _for_closed_form(formula: Any) -> list[Identity]:
+def _written_out(formula: Expression) -> Expression:
+    """The formula with each sum of a few terms replaced by those terms."""
+    for total in sums_in(formula):
+        _, term, index, *ends = total
+        if not sums_in(term) and not any(map(letters_in, ends)):
+            first, last = (Calculator().value(end, {}) for end in ends)
+            if first.denominator == last.denominator == 1 and last - first < _MOST_TERMS:
+                terms: Expression = _ZERO
+                for number in range(int(first), int(last) + 1):
+                    terms = ("+", terms, substituted(term, {index: number}))
+                formula = substituted(formula, {total: terms})
+    return formula
+
+
+def _is_linear(outer: Expression, weight: Expression, rest: Expression) -> bool:
+    """Whether the formula is the weight times its sum, which is "$", plus the rest."""
+    anything = substituted(outer, {"$": ("*", "$", "%")})  # which has no sign, and is not whole
+    return is_regular(anything, [_EVERYWHERE]) and is_identity(
+        outer, ("+", ("*", weight, "$"), rest)
+    )
+
+
+def _with_side(identities: list[Identity], n: int | None) -> list[Identity]:
+    if n is None:
+        return identities
     return [
-        ("F(1) = 1", formula.subs(d, 1), sympy.S.One),
-        ("F(d+1) = (n+2) F(d) + n^d", formula.subs(d, d + 1), (n + 2) * formula + n**d),
+        (claim, substituted(left, {"n": n}), substituted(right, {"n": n}))
+        for claim, left, right in identities
     ]
 
 
-def _for_sum(term: Any, rest: Any) -> list[Identity]:
+def _for_closed_form(formula: Expression) -> list[Identity]:
+    return [
+        ("F(1) = 1", substituted(formula, {"d": 1}), Fraction(1)),
+        (
+            "F(d+1) = (n+2) F(d) + n^d",
+            substituted(formula, {"d": _NEXT}),
+            _filled("(n+2) a + n^d", a=formula),
+        ),
+    ]
+
+
+def _for_sum(term: Expression, rest: Expression) -> list[Identity]:
     """For F(d) = t(d, 0) + ... + t(d, d-1) + R(d). The last three add up to the recurrence."""
 
-    def t(dimensions: Any, index: Any) -> Any:
-        return term.subs({d: dimensions, i: index}, simultaneous=True)
+    def t(dimensions: str, index: str) -> Expression:
+        return substituted(term, {"d": parse(dimensions), "i": parse(index)})
 
-    last = "t(d+1, d) = n t(d, d-1) + n^d"
-    if rest != 0:
-        last = "t(d+1, d) + R(d+1) = n t(d, d-1) + (n+2) R(d) + n^d"
+    last = "t(d+1, d) + R(d+1) = n t(d, d-1) + (n+2) R(d) + n^d"
+    if is_identity(rest, _ZERO):
+        last = "t(d+1, d) = n t(d, d-1) + n^d"
     return [
-        ("F(1) = 1", t(1, 0) + rest.subs(d, 1), sympy.S.One),
-        ("t(d+1, 0) = 2 t(d, 0)", t(d + 1, 0), 2 * t(d, 0)),
+        ("F(1) = 1", ("+", t("1", "0"), substituted(rest, {"d": 1})), Fraction(1)),
+        ("t(d+1, 0) = 2 t(d, 0)", t("d+1", "0"), _filled("2 a", a=t("d", "0"))),
         (
             "t(d+1, i) = 2 t(d, i) + n t(d, i-1), for 0 < i < d",
-            t(d + 1, i),
-            2 * t(d, i) + n * t(d, i - 1),
+            t("d+1", "i"),
+            _filled("2 a + n b", a=t("d", "i"), b=t("d", "i-1")),
         ),
-        (last, t(d + 1, d) + rest.subs(d, d + 1), n * t(d, d - 1) + (n + 2) * rest + n**d),
+        (
+            last,
+            ("+", t("d+1", "d"), substituted(rest, {"d": _NEXT})),
+            _filled("n a + (n+2) b + n^d", a=t("d", "d-1"), b=rest),
+        ),
     ]
 
 
-def counterexample(left: Any, right: Any) -> dict[str, int] | None:
+def _filled(text: str, **parts: Expression) -> Expression:
+    return substituted(parse(text), parts)
+
+
+def _counterexample(left: Expression, right: Expression) -> dict[str, int] | None:
     """Small values for which two sides are numbers that differ."""
-    letters = [letter for letter in (n, d, i) if left.has(letter) or right.has(letter)]
+    letters, calculator = letters_in(left) | letters_in(right), Calculator()
     for values in product((3, 4, 5), (2, 3), (1,)):
-        at = dict(zip((n, d, i), map(sympy.Integer, values), strict=True))
-        gap = left.xreplace(at) - right.xreplace(at)
-        if gap.is_Rational and gap != 0:
-            return {str(letter): int(at[letter]) for letter in letters}
+        at = dict(zip("ndi", values, strict=True))
+        with suppress(ArithmeticError):
+            if calculator.value(left, at) != calculator.value(right, at):
+                return {letter: at[letter] for letter in at if letter in letters}
     return None
-
-
-def is_identity(left: Any, right: Any) -> bool:
-    """Whether SymPy reduces the difference of two sides to 0."""
-    if sympy.expand(left - right) == 0:
-        return True
-    if left.has(sympy.binomial, sympy.factorial) and left != 0:
-        # Each term over the left side is a ratio of factorials, which cancels.
-        ratios = [sympy.combsimp(sympy.powsimp(t / left)) for t in sympy.Add.make_args(right)]
-        if sympy.cancel(sympy.Add(*ratios) - 1) == 0:
-            return True
-    return bool(sympy.expand(sympy.combsimp(sympy.expand_func(left - right))) == 0)

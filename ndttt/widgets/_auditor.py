@@ -1,5 +1,6 @@
 """A box that audits a pasted or uploaded table, or a typed formula."""
 
+import re
 import textwrap
 from typing import Any
 
@@ -12,6 +13,7 @@ from ndttt.drawing import PALETTE, Picture
 from ndttt.widgets._base import PictureWidget, asset, widget_module
 
 _MAX_UPLOAD = MAX_FILE_BYTES // 4  # Jupyter drops a connection that carries much more
+_LIST = re.compile(r"[\s\[{]*\d+([,;\s]+\d+){2}")
 _ADVICE = "choose {} in the menu “Rows are”", "type a sheet's name in the box “Sheet”"
 
 
@@ -39,7 +41,7 @@ class Auditor(PictureWidget):
         try:
             if request["file"]:
                 self.result = audit(content, rows=rows, sheet=sheet)
-            elif "\n" in text.strip() or '"' in text:
+            elif "\n" in text.strip() or '"' in text or _LIST.match(text):
                 self.result = audit(f"{text}\n", rows=rows)  # the line break shows it is no path
             elif text.strip():
                 self.result = audit_formula(text)

@@ -1,10 +1,13 @@
 import contextlib
+from functools import cache
 
 import pytest
 from hypothesis import given, settings, strategies as st
 
 from ndttt import BadInput, TooLarge
-from ndttt.counting import audit_formula
+from ndttt.counting import Calculator, audit_formula, closed_form, parse, prove
+from ndttt.counting._identities import is_identity
+from ndttt.counting._induction import CLOSED_FORM
 
 FACET_SUM = "sum(2^(d-i-1) n^i d! / (i! (d-i)!), i = 0 .. d-1)"
 
@@ -21,6 +24,15 @@ FACET_SUM = "sum(2^(d-i-1) n^i d! / (i! (d-i)!), i = 0 .. d-1)"
         r"$\frac{1}{2}\sum_{i=0}^{d-1} 2^{d-i} \binom{d}{i} n^i$",
         "sum(C(d,j) 2^(j-1) n^(d-j), j = 1..d)",
         "(Sum(binomial(d, i) * 2**(d-i) * n**i, (i, 0, d)) - n**d) / 2",
+        "((k+2)^n - k^n)/2.",
+        r"\[ {(n+2)^d - n^d \over 2}, \]",
+        r"{\displaystyle {\frac {\left(n+2\right)^{d}-n^{d}}{2}}.}",
+        r"L_{n,d} = \sum_{i=0}^{d-1} {d \choose i} 2^{d-i-1} n^i",
+        "T(n,k) = (1/2) * Sum_{i=0..k-1} 2^(k-i)*binomial(k,i)*n^i.",
+        "sum(i=0, d-1, 2^(d-i-1)*binomial(d,i)*n^i)",
+        "Sum[2^(d-i-1) Binomial[d,i] n^i, {i, 0, d-1}]",
+        "n^d ((1 + 2/n)^d - 1)/2",
+        "(2n+4)^d / 2^(d+1) - n^d/2",
     ],
 )
 def test_a_right_formula_is_proved_with_both_letters_symbolic(text):
@@ -49,7 +61,7 @@ def test_a_formula_is_diagnosed_like_a_table():
 
 
 def test_agreeing_on_every_board_tried_is_not_a_proof():
-    hidden = "".join(f"(n-{n})" for n in [*range(2, 10), 13, 20]) + "(d-24)(n-3d-8)"
+    hidden = "C(0, n - 3*3*3*3)"
     result = audit_formula(f"((n+2)^d - n^d)/2 + {hidden}")
     assert result.passed and not result.proved and "not proved" in str(result)
 
@@ -60,12 +72,91 @@ def test_a_right_formula_of_another_shape_is_passed_but_not_called_proved():
 
 
 def test_each_identity_is_really_checked():
-    from ndttt.counting._induction import d, i, is_identity, n, sympy
+    assert is_identity(parse("C(d+1, i)"), parse("C(d, i) + C(d, i-1)"))
+    assert not is_identity(parse("C(d+1, i)"), parse("C(d, i) + C(d, i+1)"))
+    assert not is_identity(parse("n^(d+1)"), parse("n^d + (n-3)(n-4)"))
 
-    choose = sympy.binomial
-    assert is_identity(choose(d + 1, i), choose(d, i) + choose(d, i - 1))
-    assert not is_identity(choose(d + 1, i), choose(d, i) + choose(d, i + 1))
-    assert not is_identity(n ** (d + 1), n**d + (n - 3) * (n - 4))
+
+@pytest.mark.parametrize(
+    ("text", "board"),
+    [
+        ("sum(2^(d-i-1) C(d,i) n^i + 0^i C(0,d-8), i = 0..d-1)", {"n": 2, "d": 8}),
+        ("((n+2)^d - n^d)(n-10)/(2(n-10))", {"n": 10, "d": 2}),
+        (f"{CLOSED_FORM} + C(d,d+10-n)*C(n,10)*C(10,n)", {"n": 10, "d": 2}),
+        (f"{CLOSED_FORM} + C(0, n-500) C(0, d-70)", {"n": 500, "d": 70}),
+    ],
+)
+def test_a_fault_near_one_of_the_formulas_numbers_is_found(text, board):
+    assert [finding.labels for finding in audit_formula(text).wrong] == [board]
+
+
+# Each is harmless except where {x} is 0, which is on one far-off board.
+ADDED = ["C(0, {x})", "0^({x})", "0/({x})", "0 ({x})^-1", "0 ({x} - 1)!", "0 C({x} - 1, 2)"]
+ADDED += ["sum(1, k = {x}..0)", "0/C({x}, 1)"]
+FAULTS = ["{f} + " + fault for fault in ADDED]
+FAULTS += ["{f} ({x})/({x})", "{f} ({x})^d / ({x})^d", "{f} (1 - C(0, {x}))", "{f} / (1 - 0^({x}))"]
+
+
+@settings(max_examples=150)
+@given(
+    st.sampled_from(FAULTS),
+    st.sampled_from(["({})", "sum({}, i = 0..d-1)", "sum({}, i = 0..d) - n^d/2"]),
+    st.sampled_from(["(n-{n})^2 + (d-{d})^2", "(n + 99d - {s})^2", "(n-{n})", "({d}-d)"]),
+    st.integers(41, 90),
+    st.integers(41, 60),
+)
+def test_a_formula_with_a_fault_on_a_far_off_board_is_never_proved(fault, shape, zero, n, d):
+    right = "2^(d-i-1) C(d,i) n^i" if "sum" in shape else CLOSED_FORM
+    zero = zero.format(n=n, d=d, s=n + 99 * d)
+    tree = parse(shape.format(fault.format(f=f"({right})", x=f"({zero})")))
+    with contextlib.suppress(ArithmeticError):
+        assert Calculator().value(tree, {"n": n, "d": d}) != closed_form(n, d)
+    assert is_proved(parse(shape.format(right)))
+    assert not is_proved(tree)
+
+
+@cache
+def is_proved(tree):
+    steps = prove(tree)
+    return bool(steps) and all(step.holds for step in steps)
+
+
+def test_a_sum_in_an_exponent_proves_nothing():
+    assert not is_proved(parse(f"{CLOSED_FORM} + 0 * 2^sum(1/n, i = 0..d-1)"))
+
+
+@pytest.mark.parametrize(
+    ("text", "only_for"),
+    [
+        ("(5^d - 3^d)/2", {"n": 3}),
+        ("a(n) = 2^(n-1)*(3^n - 2^n). - _A. Name_, Jan 02 2003", {"n": 4}),
+        ("a(n) = Sum_{k=0..n-1} 2^(n-k-1)*binomial(n,k)*5^k.", {"n": 5}),
+        ("3n^2+6n+4", {"d": 3}),
+        ("2k + 2", {"d": 2}),
+        ("sum(2^(3-i) C(4,i) n^i, i = 0..3)", {"d": 4}),
+    ],
+)
+def test_a_formula_for_one_side_or_one_dimension(text, only_for):
+    result = audit_formula(text)
+    assert (result.passed, result.proved, result.only_for) == (True, False, only_for)
+    ((name, value),) = only_for.items()
+    assert f"Right for {name} = {value}, and proved" in str(result)
+    assert not audit_formula(text, **{name: value + 1}).passed
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("3n^2+6n+5", "d = 3 is too high by 1"),
+        ("(5^(d+1) - 3^(d+1))/2", "The dimension is shifted by 1"),
+        ("T(n,k) = ((n+1)^k - (n-1)^k)/2.", "every cell is right"),
+        ("((n-1)^d - (n-3)^d)/2", "every cell is right"),
+        ("(5^d - 3^d)/2 + C(0, d-20)", "Wrong: 3^20"),
+    ],
+)
+def test_a_near_miss_is_explained(text, words):
+    result = audit_formula(text)
+    assert not result.passed and words in str(result)
 
 
 @pytest.mark.parametrize(
@@ -75,7 +166,7 @@ def test_each_identity_is_really_checked():
         ("n.real", BadInput, "unknown word"),
         ("(n+2", BadInput, r"at its end; it needs '\)'"),
         ("n + * d", BadInput, "a number, n, d"),
-        ("x^d", BadInput, "uses x"),
+        ("x n^d", BadInput, "uses n, x and d"),
         ("sum(n^i, i = 0..i)", BadInput, "uses i"),
         ("", BadInput, "at its end"),
         ("9^9^9^9", TooLarge, "thousands of digits"),
@@ -94,13 +185,13 @@ def test_refusals(text, error, words):
     "text", ["1/0", "sum(9^9^9, i = 1..0)", "n^(1/2)", "(-n)!", "0^-1", "n" * 399, "1" + "!" * 399]
 )
 def test_odd_formulas_are_wrong_and_no_worse(text):
-    with contextlib.suppress(TooLarge):
+    with contextlib.suppress(BadInput):
         assert not audit_formula(text).passed
 
 
 @pytest.mark.parametrize("text", ["n/0", "n/(d-d) + 1", "n + (n-n)^(-d)", "(n-n)/(d-d)"])
 def test_a_division_by_zero_is_called_undefined_and_nothing_else(text):
-    assert str(audit_formula(text)).startswith("Wrong: 3^2 has 8 lines, but the formula is undef")
+    assert repr(audit_formula(text)).startswith("Wrong: 3^2 has 8 lines, but the formula is undef")
 
 
 LEAVES = st.sampled_from(["n", "d", "0", "1", "2", "i", "", "é"])

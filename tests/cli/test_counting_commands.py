@@ -52,7 +52,7 @@ def test_audit_from_standard_input(run_ndttt):
 def test_audit_of_a_formula(ndttt):
     status, out, _ = ndttt("audit", "--formula", "((n+2)^d - n^d)/2", "--json")
     assert status == 0 and json.loads(out)["proved"]
-    assert ndttt("audit", "--formula", "2n+2")[0] == 1
+    assert ndttt("audit", "--formula", "2n+2d")[0] == 1
 
 
 def test_census(ndttt):

@@ -1,21 +1,11 @@
-"""A typed formula in n and d: parsing it, and finding its exact value with a limit on the work.
+"""Reading a formula, as people type it or publish it. Nothing in it is ever run as code."""
 
-Nothing that the user wrote is ever run as code.
-"""
-
-import operator
 import re
-from collections.abc import Mapping
 from fractions import Fraction
-from math import comb, factorial
-from typing import Any
 
-from ndttt import counting
 from ndttt._errors import BadInput, TooLarge
 from ndttt._formatting import quoted
-
-# A number, a letter, or (operator, *operands). A sum is ("sum", term, letter, first, last).
-Expression = Fraction | str | tuple[Any, ...]
+from ndttt.counting._expressions import Expression, letters_in, sums_in
 
 MAX_LENGTH = 400
 _MAX_DEPTH = 40
@@ -28,9 +18,16 @@ _FUNCTIONS = {
     "pow": "^",
 }
 _TOKEN = re.compile(r"[0-9]+(?:\.[0-9]+)?|\.\.|[a-z]+|\S")
+_INFIX = {"⊘": "/", "¦": "C"}
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _SPELLINGS = [
-    (r"\\(?:left|right|limits|displaystyle|[bB]igg?)\b|\\[,;! ]|\$", " "),
+    (r"\\(?:left|right|limits|displaystyle|textstyle|bigg?[lr]?|q?quad)\b", " "),
+    (r"\\[,;:! ()\[\]]|\$|</?math>|`", " "),
+    (r"\. (- |\[).*\b\d{4}\W*$", ""),  # the OEIS ends a formula with its author and date
+    (r"[ .,;]+(?=[ }]*$)", ""),
+    (r"^([ {]*)[a-z]+(?:_\{?[a-z, ]+\}?)? ?(?:[(\[][a-z_, ]+[)\]])? ?:?=", r"\1"),  # L(n, d) =
+    (r"\\over\b", " ⊘ "),
+    (r"\\choose\b", " ¦ "),
     (r"\\[dt]?(frac|binom)", r" \1 "),
     (r"\\sum|[σ∑]", " sum "),
     (r"\*\*", "^"),
@@ -39,13 +36,9 @@ _SPELLINGS = [
     (r"//|[÷⁄∕]", "/"),
     ("(?<![0-9])½", "(1/2)"),
     (r"\.\.\.|…|\bto\b", ".."),
-    ("[⁰¹²³⁴⁵⁶⁷⁸⁹ⁿᵈⁱ]+", r"^(\g<0>)"),
+    ("[⁰¹²³⁴⁵⁶⁷⁸⁹ⁿᵈⁱᵏ⁺⁻]+", r"^(\g<0>)"),
 ]
-_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹ⁿᵈⁱ", "0123456789ndi")
-
-ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
-_MAX_BITS = 20_000
-_MAX_STEPS = 500_000
+_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹ⁿᵈⁱᵏ⁺⁻", "0123456789ndik+-")
 
 
 def parse(text: str) -> Expression:
@@ -55,23 +48,14 @@ def parse(text: str) -> Expression:
     if len(text) > MAX_LENGTH:
         raise TooLarge(f"a formula has at most {MAX_LENGTH} characters; shorten it")
     text = " ".join(text.lower().lstrip("\ufeff").split())
-    text = re.sub(r"^[$ ]*[a-z]+ ?(\( ?[nd] ?, ?[nd] ?\))? ?=", "", text)  # L(n, d) = ...
     for pattern, plain in _SPELLINGS:
         text = re.sub(pattern, plain, text)
     parser = _FormulaParser(text.translate(_RAISED))
     tree = parser.expression()
     parser.expect("")
-    if stray := sorted(_letters(tree) - {"n", "d"}):
-        raise BadInput(f"the formula uses {stray[0]}; only n, d and the index of a sum have values")
+    if stray := sorted(letters_in(tree) & {total[2] for total in sums_in(tree)}):
+        raise BadInput(f"the formula uses {stray[0]} outside its sum; give the index a new letter")
     return tree
-
-
-def _letters(tree: Expression) -> set[str]:
-    if not isinstance(tree, tuple):
-        return {tree} if isinstance(tree, str) else set()
-    if tree[0] == "sum":
-        return _letters(tree[1]) - {tree[2]} | _letters(tree[3]) | _letters(tree[4])
-    return {letter for operand in tree[1:] for letter in _letters(operand)}
 
 
 class _FormulaParser:
@@ -105,6 +89,13 @@ class _FormulaParser:
         return BadInput(f"cannot read the formula {where}; it needs {wanted} there")
 
     def expression(self) -> Expression:
+        """In LaTeX, `a \\over b` and `a \\choose b` take all that is inside their braces."""
+        tree = self.terms()
+        if sign := self.take(*_INFIX):
+            return _INFIX[sign], tree, self.terms()
+        return tree
+
+    def terms(self) -> Expression:
         tree = self.product()
         while sign := self.take("+", "-"):
             tree = (sign, tree, self.product())
@@ -127,8 +118,8 @@ class _FormulaParser:
             tree: Expression = (sign, Fraction(0), self.signed())
         else:
             tree = self.atom()
-            while self.take("!"):
-                tree = ("!", tree)
+            for _ in range(_MAX_DEPTH):
+                tree = ("!", tree) if self.take("!") else tree
             if self.take("^"):
                 tree = ("^", tree, self.signed())
         self.depth -= 1
@@ -162,108 +153,41 @@ class _FormulaParser:
         return trees
 
     def sum(self) -> Expression:
-        """`sum(term, i = a..b)`, `sum(term, i, a, b)`, `Sum(term, (i, a, b))` or LaTeX's."""
+        """A sum as LaTeX, the OEIS, PARI, SymPy, Maple or Mathematica writes it."""
         if self.take("_"):
             self.expect("{")
             index, first = self.start()
+            last = self.expression() if self.take("..") else None
             self.expect("}")
-            self.expect("^")
-            last = self.atom()
+            if last is None:
+                self.expect("^")
+                last = self.atom()
             return "sum", self.product(), index, first, last
-        self.expect("(")
-        term = self.expression()
-        self.expect(",")
-        bracketed = self.take("(")
+        opener = self.take("(", "[")
+        if not opener:
+            raise self.surprise("a bracket")
+        if self.tokens[-2:-1] == ["="]:
+            limits = self.limits()
+            self.expect(",")
+            term = self.expression()
+        else:
+            term = self.expression()
+            self.expect(",")
+            inner = self.take(*_CLOSERS)
+            limits = self.limits()
+            if inner:
+                self.expect(_CLOSERS[inner])
+        self.expect(_CLOSERS[opener])
+        return "sum", term, *limits
+
+    def limits(self) -> tuple[str, Expression, Expression]:
         index, first = self.start()
         if not self.take("..", ","):
             raise self.surprise("a range such as i = 0..d-1")
-        last = self.expression()
-        for _ in range(2 if bracketed else 1):
-            self.expect(")")
-        return "sum", term, index, first, last
+        return index, first, self.expression()
 
     def start(self) -> tuple[str, Expression]:
         index = self.take(*"abefghijklmpqrstuvwxyz")
         if not index or not self.take("=", ","):
             raise self.surprise("an index and its range, such as i = 0..d-1,")
         return index, self.expression()
-
-
-class Calculator:
-    """Evaluates trees. A value that is undefined, or not rational, is an `ArithmeticError`."""
-
-    def __init__(self) -> None:
-        self.steps = 0
-
-    def value(self, tree: Expression, letters: Mapping[str, int]) -> Fraction:
-        self.steps += 1
-        if self.steps > _MAX_STEPS:
-            raise TooLarge(
-                f"the formula takes over {_MAX_STEPS:,} steps to check; shorten its sums"
-            )
-        if not isinstance(tree, tuple):
-            return Fraction(letters[tree]) if isinstance(tree, str) else tree
-        if tree[0] == "sum":
-            first, last = (_whole(self.value(end, letters)) for end in tree[3:])
-            total = Fraction(0)
-            for index in range(first, last + 1):
-                total = calculate("+", total, self.value(tree[1], {**letters, tree[2]: index}))
-            return total
-        result = calculate(tree[0], *(self.value(operand, letters) for operand in tree[1:]))
-        self.steps += _bits(result) // 200
-        return result
-
-
-def calculate(name: str, left: Fraction, right: Fraction = Fraction(0)) -> Fraction:
-    """One operation."""
-    if name in ARITHMETIC:
-        _limit(_bits(left) + _bits(right))
-        return Fraction(ARITHMETIC[name](left, right))
-    if name == "^":
-        _limit((_bits(left) - 1) * abs(_whole(right)))
-        return left ** _whole(right)
-    top = _whole(left)
-    if top < 0:
-        raise ArithmeticError
-    _limit(top * top.bit_length())
-    if name == "!":
-        return Fraction(factorial(top))
-    return Fraction(comb(top, _whole(right)) if right >= 0 else 0)
-
-
-def _whole(number: Fraction) -> int:
-    if number.denominator != 1:
-        raise ArithmeticError
-    return number.numerator
-
-
-def _bits(number: Fraction) -> int:
-    return max(number.numerator.bit_length(), number.denominator.bit_length())
-
-
-def _limit(bits: int) -> None:
-    if bits > _MAX_BITS:
-        raise TooLarge(
-            "the formula reaches numbers of thousands of digits on a small board; "
-            "check its powers and factorials"
-        )
-
-
-def symbolic(tree: Expression) -> Any:
-    """A tree as a SymPy expression."""
-    import sympy
-
-    if isinstance(tree, Fraction):
-        return sympy.Rational(tree.numerator, tree.denominator)
-    if isinstance(tree, str):
-        return counting.SYMBOLS.get(tree, sympy.Symbol(tree, integer=True))
-    operands = [symbolic(operand) for operand in tree[1:]]
-    if tree[0] == "sum":
-        return sympy.Sum(operands[0], tuple(operands[1:]))
-    if all(operand.is_Rational for operand in operands):  # SymPy would work out 9^9^9 in full
-        return symbolic(calculate(tree[0], *(Fraction(x.p, x.q) for x in operands)))
-    functions = {**ARITHMETIC, "^": sympy.Pow, "!": sympy.factorial, "C": sympy.binomial}
-    result = functions[tree[0]](*operands)
-    if result.has(sympy.zoo, sympy.nan):  # SymPy's values for n/0 and 0/0
-        raise ArithmeticError
-    return result

@@ -1,0 +1,169 @@
+"""`audit_formula`: what a formula's letters mean, where it is wrong, and whether it is proved."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from itertools import permutations, product
+from typing import NamedTuple
+
+from ndttt import counting
+from ndttt._errors import BadInput, TooLarge, whole_number
+from ndttt._formatting import digits
+from ndttt.auditing._claims import Claim
+from ndttt.auditing._judging import EVIDENCE, Checked, diagnose
+from ndttt.auditing._reading import WrittenNumber
+from ndttt.auditing._report import FormulaAudit, report_of
+from ndttt.counting import (
+    Calculator,
+    Expression,
+    closed_form,
+    letters_in,
+    parse,
+    parts,
+    substituted,
+    written,
+)
+
+Boards = Sequence[tuple[int, int]]
+
+_SMALL = [(n, d) for d, n in product(range(1, 8), range(2, 10))]
+_LARGE = [(13, 11), (20, 17), (37, 24), (101, 31), (3, 40)]
+_ONE_AXIS = range(1, 13)  # the values that are tried, if there is only one letter
+_LARGEST = {"n": 10**9, "d": 300}  # of the formula's own numbers that are tried
+_MOST_SUSPECTS = 12
+_NAMES = {"n": "the side n", "d": "the dimension d"}
+
+
+class _Reading(NamedTuple):
+    """Which of n and d each letter stands for, and the value of one that has no letter."""
+
+    letters: dict[str, str]
+    fixed: dict[str, int]
+
+    def boards(self, boards: Boards) -> Boards:
+        """The same boards, moved to the one side or dimension if there is one."""
+        n, d = self.fixed.get("n"), self.fixed.get("d")
+        return list(dict.fromkeys((n or side, d or dimensions) for side, dimensions in boards))
+
+
+def audit_formula(text: str, *, n: int | None = None, d: int | None = None) -> FormulaAudit:
+    """Prove a formula for the number of lines of n^d, or find a board where it is wrong.
+
+    It may use two letters, numbers, + - * / ^ !, C(d, i) and sum(term, i = 0..d-1), or the same in
+    LaTeX. If it is for just one side or one dimension, `n` or `d` can say which.
+    """
+    typed, calculator = parse(text), Calculator()
+    readings = list(_readings(typed, calculator, _given(n, d)))
+    tried = [_try(substituted(typed, r.letters), r.boards(_SMALL), calculator) for r in readings]
+    best = min(range(len(readings)), key=lambda at: _misfit(tried[at]))
+    reading, checked = readings[best], list(tried[best])
+    tree = substituted(typed, reading.letters)
+    if _all_right(checked):
+        checked += _try(tree, _new(reading.boards(_LARGE), checked), calculator)
+    steps = counting.prove(tree, **reading.fixed)
+    if _all_right(checked) and not (steps and all(step.holds for step in steps)):
+        steps = ()  # the steps do not fit this formula's terms, which is no fault of the formula
+        checked += _hunt(tree, _new(reading.boards(_suspects(tree)), checked))
+    notes = [f"Read as {written(tree)}"]
+    if renamed := [f"{old} is {_NAMES[new]}" for old, new in reading.letters.items() if old != new]:
+        notes.append(f"Assumed that your {', and that your '.join(renamed)}.")
+    table = report_of(checked, notes, diagnose(checked))
+    return FormulaAudit(
+        **vars(table), expression=counting.shown(tree), steps=steps, only_for=reading.fixed
+    )
+
+
+def _given(n: int | None, d: int | None) -> dict[str, int]:
+    if n is not None and d is not None:
+        raise BadInput("a formula needs a letter that can vary; give only one of n and d")
+    if n is not None:
+        return {"n": whole_number(n, "n", 2, _LARGEST["n"])}
+    return {} if d is None else {"d": whole_number(d, "d", 1, _LARGEST["d"])}
+
+
+def _readings(
+    tree: Expression, calculator: Calculator, fixed: dict[str, int]
+) -> Iterator[_Reading]:
+    """What the letters could mean, with the plainest reading first."""
+    letters = sorted(letters_in(tree), key=lambda letter: (letter == "d", letter != "n", letter))
+    if len(letters) > 2:
+        raise BadInput(
+            f"the formula uses {', '.join(letters[:-1])} and {letters[-1]}; it can have only a "
+            "side, a dimension and the index of a sum, so put numbers in place of the others"
+        )
+    if len(letters) == 2:
+        for names in list(permutations("nd"))[: 1 if "d" in letters else 2]:
+            yield _Reading(dict(zip(letters, names, strict=True)), fixed)
+    elif fixed or not letters:
+        yield _Reading(dict.fromkeys(letters, "d" if "n" in fixed else "n"), fixed)
+    else:
+        yield _Reading({letters[0]: "d" if letters == ["d"] else "n"}, {})
+        values = [_figure(tree, {letters[0]: at}, calculator).value for at in _ONE_AXIS]
+        for other in range(2, 101):
+            rows = {"n": [closed_form(other, at) for at in _ONE_AXIS]}
+            if letters != ["d"]:
+                rows["d"] = [closed_form(at, other) for at in _ONE_AXIS]
+            for name, row in rows.items():
+                if _resembles(values, row):
+                    yield _Reading({letters[0]: "d" if name == "n" else "n"}, {name: other})
+
+
+def _resembles(values: Sequence[int | Fraction], row: Sequence[int]) -> bool:
+    """Whether enough values are in the row, or miss their places in it by the same amount."""
+    errors = Counter(value - right for value, right in zip(values, row, strict=True))
+    return max(len({*values} & {*row}), *errors.values()) >= EVIDENCE
+
+
+def _misfit(checked: Checked) -> float:
+    """The share of the boards that are wrong, even after any slip is allowed for."""
+    wrong = sum(claim.figure.value != right for claim, right in checked)
+    found = diagnose(checked)
+    return (found.unexplained + 0.5 if found and not found.transposed else wrong) / len(checked)
+
+
+def _try(tree: Expression, boards: Boards, calculator: Calculator) -> Checked:
+    """The formula's value beside the truth."""
+    checked = []
+    for n, d in boards:
+        figure = _figure(tree, labels := {"n": n, "d": d}, calculator)
+        checked.append((Claim(labels, "lines", figure, "", f"d={d}", f"n={n}"), closed_form(n, d)))
+    return checked
+
+
+def _figure(tree: Expression, letters: dict[str, int], calculator: Calculator) -> WrittenNumber:
+    try:
+        value = calculator.value(tree, letters)
+    except ArithmeticError:
+        return WrittenNumber(Fraction(-1, 2), "undefined")  # equal to no count
+    top, bottom = value.as_integer_ratio()
+    if bottom == 1:
+        return WrittenNumber(top, digits(top))
+    return WrittenNumber(value, f"{digits(top)}/{digits(bottom)}")
+
+
+def _suspects(tree: Expression) -> Boards:
+    """Boards near the formula's own numbers, which is where a fault is likely to be."""
+    numbers = sorted({int(p) for p in parts(tree) if isinstance(p, Fraction) and p > 3})
+    near = sorted({number + step for number in numbers[-_MOST_SUSPECTS:] for step in (0, -1, 1)})
+    sides, dimensions = ([2, 3, *(x for x in near if x <= _LARGEST[name])] for name in "nd")
+    return sorted(product(sides, dimensions), key=min)
+
+
+def _hunt(tree: Expression, boards: Boards) -> Checked:
+    """The first of these boards on which the formula is wrong, as far as the work allows."""
+    calculator = Calculator()
+    for board in boards:
+        with suppress(TooLarge):
+            if not _all_right(checked := _try(tree, [board], calculator)):
+                return checked
+    return []
+
+
+def _new(boards: Boards, checked: Checked) -> Boards:
+    known = {(claim.labels["n"], claim.labels["d"]) for claim, _ in checked}
+    return [board for board in boards if board not in known]
+
+
+def _all_right(checked: Checked) -> bool:
+    return all(claim.figure.value == right for claim, right in checked)

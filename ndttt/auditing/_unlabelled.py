@@ -1,0 +1,276 @@
+"""Working out which boards a table is about from its figures, if no header says so."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import groupby, pairwise, product
+from math import isqrt
+from typing import NamedTuple
+
+from ndttt._errors import BadInput
+from ndttt._formatting import counted, quoted
+from ndttt.auditing._claims import Claim, ClaimedCounts
+from ndttt.auditing._headers import filled_rows, read_label
+from ndttt.auditing._judging import EVIDENCE, formula_at
+from ndttt.auditing._reading import Grid, WrittenNumber, is_blank, read_number
+from ndttt.counting import limit_cells
+
+Board = tuple[int, int]  # n and d
+Given = Sequence[int] | None
+
+_VOTERS, _LARGEST_VOTER, _FINALISTS = 40, 10**60, 4
+_ASK = "add a header, or give the labels, as in --n 3..6 --d 2..4"
+_TRIM = re.compile(r"^[\[{(]+|(\(list;.*|\.\.\.|[…\]}),;])+$")
+
+
+class _Figure(NamedTuple):
+    number: WrittenNumber | None  # None in an empty cell
+    place: str
+
+
+@dataclass(frozen=True)
+class _Block:
+    """Rows of figures, without any running numbers that stood beside or above them."""
+
+    rows: list[list[_Figure]]
+    index: list[int]
+    notes: list[str]
+
+    @property
+    def figures(self) -> list[_Figure]:
+        return [figure for row in self.rows for figure in row]
+
+
+class _Labelling(NamedTuple):
+    """A board for each figure of a block."""
+
+    shape: str
+    boards: tuple[Board, ...]
+
+    def __str__(self) -> str:
+        n, d = (_listed(name, labels) for name, labels in zip("nd", self.axes(), strict=True))
+        return self.shape.format(n=n, d=d)
+
+    def axes(self) -> list[list[int]]:
+        return [list(dict.fromkeys(labels)) for labels in zip(*self.boards, strict=True)]
+
+
+def infer_claims(grids: Iterable[Grid], n: Given, d: Given, rows: str | None) -> ClaimedCounts:
+    """The claims of a table under the one labelling that fits it, or under the one given."""
+    found, errors = [], []
+    for grid in grids:
+        try:
+            if block := _block_of(grid):
+                found.append((block, _label(block, n, d, rows)))
+        except BadInput as error:
+            errors.append(error)
+    if not found and errors:
+        raise errors[0]
+    if not found:
+        raise BadInput(
+            "found no table of line counts; it needs rows of numbers, if possible under a header "
+            "row that is either wide (d\\n, 3, 4, 5) or long (n, d, lines)"
+        )
+    block, labelling = max(found, key=lambda pair: _merit(*pair))
+    notes = [f"Read as {labelling}, as you said."]
+    if not (n and d):
+        notes = [f"The figures are not labelled. Assumed that they are {labelling}."]
+    for name, labels in zip("nd", labelling.axes(), strict=True):
+        is_beside = block.index and len(block.figures) == len(labels) == len(block.index)
+        if is_beside and (shift := labels[0] - block.index[0]):
+            sign = "+" if shift > 0 else "-"
+            notes.append(f"So {name} is the number beside each figure {sign} {abs(shift)}.")
+    claims = [
+        Claim({"n": side, "d": dimensions}, "lines", number, place, f"d={dimensions}", f"n={side}")
+        for (number, place), (side, dimensions) in zip(block.figures, labelling.boards, strict=True)
+        if number
+    ]
+    return ClaimedCounts(claims, notes + block.notes)
+
+
+def _block_of(grid: Grid) -> _Block | None:
+    """The longest run of rows that hold numbers."""
+    lines = [(number, _trimmed(cells, grid)) for number, cells in filled_rows(grid)]
+    lines = [line for line in lines if not all(map(is_blank, line[1]))]
+    runs = [list(run) for is_data, run in groupby(lines, lambda x: _is_data(x[1])) if is_data]
+    if not runs:
+        return None
+    run = max(runs, key=lambda run: sum(len(cells) for _, cells in run))
+    limit_cells(sum(len(cells) for _, cells in run))
+    notes = [f"Only rows {run[0][0]} to {run[-1][0]} were checked."] * (len(runs) > 1)
+    if len(run) > 1 and _counts_up([cell for cell in run[0][1] if cell][1:]):
+        run = run[1:]
+    index = _counts_up([cells[0] for _, cells in run])
+    rows = [
+        [
+            _figure(cell, f"row {number}, column {at}")
+            for at, cell in enumerate(cells, 1)
+            if at > bool(index)
+        ]
+        for number, cells in run
+    ]
+    return _Block(rows, index, notes) if any(rows) else None
+
+
+def _trimmed(cells: list[str], grid: Grid) -> list[str]:
+    """The cells without brackets and dots around them, and with a label such as `3:` apart."""
+    cells = [*cells[0].split(":", 1), *cells[1:]]
+    cells = [_TRIM.sub("", cell).strip() for cell in cells]
+    while cells and is_blank(cells[-1]):
+        cells.pop()
+    return [cell for cell in cells if cell] if grid.by_spaces and cells[:1] != [""] else cells
+
+
+def _is_data(cells: list[str]) -> bool:
+    filled = [cell for cell in cells if not is_blank(cell)]
+    if re.fullmatch(r"[0-9]\S*", " ".join(filled)):
+        return True
+    numbers = sum(bool(read_number(cell) or read_label(cell)) for cell in filled)
+    return 2 * numbers >= len(filled) and bool(read_label(filled[0]) or read_number(filled[0]))
+
+
+def _counts_up(cells: list[str]) -> list[int]:
+    """The cells' numbers, if each is one more than the last. Counts of lines never do that."""
+    numbers = [label[1] for label in map(read_label, cells) if label]
+    is_index = len(numbers) == len(cells) > 1 and all(b == a + 1 for a, b in pairwise(numbers))
+    return numbers if is_index and numbers != [0, 1] else []
+
+
+def _figure(cell: str, place: str) -> _Figure:
+    if not (number := read_number(cell)) and not is_blank(cell):
+        raise BadInput(
+            f"{place}: cannot read {quoted(cell)} as a number; write the count in digits, or leave "
+            "the cell empty"
+        )
+    return _Figure(number, place)
+
+
+def _label(block: _Block, n: Given, d: Given, rows: str | None) -> _Labelling:
+    if block.index and len(block.index) == len(block.figures) and len(n or d or ()) == 1:
+        n, d = n or block.index, d or block.index
+    every = _as_given(block, n, d) if n and d else _likely(block)
+    options = [
+        option
+        for option in {option.boards: option for option in every}.values()
+        if rows is None or not option.shape.startswith("rows") or f"rows {{{rows}}}" in option.shape
+        if all(
+            not given or [*given] == has for given, has in zip((n, d), option.axes(), strict=True)
+        )
+    ]
+    options.sort(key=lambda option: -_merit(block, option))
+    if n and d:
+        if not options:
+            raise BadInput(
+                f"the table has {counted(len(block.figures), 'figure')} in "
+                f"{counted(len(block.rows), 'row')}, which does not fit {counted(len(n), 'side')} "
+                f"and {counted(len(d), 'dimension')}; correct --n or --d"
+            )
+        return options[0]
+    merits = [_merit(block, option) for option in options[:2]]
+    if not options or not _is_convincing(block, options[0]):
+        raise BadInput(
+            f"the table has no labels, and its figures do not show what they are; {_ASK}"
+        )
+    if merits[1:] == merits[:1]:
+        raise BadInput(f"the figures could be {options[0]}, or {options[1]}; {_ASK}")
+    if doubt := _doubt(block, options[0]):
+        raise BadInput(f"the table has no labels, and {doubt}; {_ASK}")
+    return options[0]
+
+
+def _layouts(block: _Block) -> Iterator[tuple[str, list[Board]]]:
+    """Each way to lay a table out, with how far each figure's n and d are from the first one's."""
+    count = len(block.figures)
+    if len(block.rows) > 1 and max(map(len, block.rows)) > 1:
+        places = [(x, y) for y, row in enumerate(block.rows) for x in range(len(row))]
+        yield "rows {d} and columns {n}", places
+        yield "rows {n} and columns {d}", [(y, x) for x, y in places]
+    yield "for {n} and {d}", [(0, at) for at in range(count)]
+    yield "for {d} and {n}", [(at, 0) for at in range(count)]
+    diagonals = ((at, (isqrt(8 * at + 1) - 1) // 2) for at in range(count))
+    places = [(step := at - size * (size + 1) // 2, size - step) for at, size in diagonals]
+    for turned in (places, [(y, x) for x, y in places]) if count > 2 * EVIDENCE else ():
+        yield "the antidiagonals of a table for {n} and {d}", turned
+
+
+def _as_given(block: _Block, n: Sequence[int], d: Sequence[int]) -> Iterator[_Labelling]:
+    for shape, places in _layouts(block):
+        if [max(axis) + 1 for axis in zip(*places, strict=True)] == [len(n), len(d)]:
+            yield _Labelling(shape, tuple((n[x], d[y]) for x, y in places))
+
+
+def _likely(block: _Block) -> Iterator[_Labelling]:
+    """Each figure that is the count of some board votes for where the labels start."""
+    values = [figure.number.value if figure.number else 0 for figure in block.figures]
+    voters = [at for at, value in enumerate(values) if 1 < value < _LARGEST_VOTER][:_VOTERS]
+    boards = {at: _boards_with(values[at]) for at in voters}
+    for shape, places in _layouts(block):
+        votes = Counter(
+            (n - places[at][0], d - places[at][1]) for at in voters for n, d in boards[at]
+        )
+        starts = [(n, d) for (n, d), _ in votes.most_common() if n >= -1 and d >= 0]
+        for n, d in starts[:_FINALISTS]:
+            yield _Labelling(shape, tuple((n + x, d + y) for x, y in places))
+
+
+def _boards_with(count: int | Fraction) -> list[Board]:
+    found = []
+    for d in range(2, int(count).bit_length() + 1):
+        sides = range(min(1 << int(count).bit_length() // (d - 1) + 1, 10**9))
+        n = bisect_left(sides, count, key=lambda side: formula_at(side, d) or 0)
+        found += [(n, d)] * (formula_at(n, d) == count)
+    return found
+
+
+def _right(block: _Block, labelling: _Labelling) -> list[int]:
+    """The true count for each figure that agrees with it."""
+    pairs = zip(block.figures, labelling.boards, strict=True)
+    counts = ((figure.number, _near(figure.number, board)) for figure, board in pairs)
+    return [
+        count for number, count in counts if number and count is not None and number.fits(count)
+    ]
+
+
+def _near(number: WrittenNumber | None, board: Board) -> int | None:
+    """The true count, unless it is plainly too long to be this number."""
+    is_possible = number and board[1] <= int(number.value).bit_length() + 1
+    return formula_at(*board) if is_possible or board[0] < 0 else None
+
+
+def _merit(block: _Block, labelling: _Labelling) -> int:
+    return len(_right(block, labelling))
+
+
+def _is_convincing(block: _Block, labelling: _Labelling) -> bool:
+    right, filled = _right(block, labelling), sum(bool(figure.number) for figure in block.figures)
+    return 2 * len(right) > filled and len(set(right) - {0}) >= EVIDENCE
+
+
+def _doubt(block: _Block, labelling: _Labelling) -> str:
+    """A row or column may look wrong only because the labels do not go up in ones."""
+    pairs = zip(block.figures, labelling.boards, strict=True)
+    cells = [(number, place, board) for (number, place), board in pairs if number]
+    wrong = [cell for cell in cells if not cell[0].fits(_near(cell[0], cell[2]) or 0)]
+    places = {place for _, place, _ in wrong}
+    for axis, first in enumerate(labelling.boards[0]):
+        edge = [cell for cell in cells if cell[2][axis] == first]
+        if len(edge) > 1 and all(place in places for _, place, _ in edge):
+            return "its first row or column may hold either labels or wrong counts"
+    for (figure, place, board), axis in product(wrong[:_VOTERS], (0, 1)):
+        line = [(number, at[1 - axis]) for number, _, at in cells if at[axis] == board[axis]]
+        for other in _boards_with(figure.value) if 1 < figure.value < _LARGEST_VOTER else ():
+            moved = ((x, (other[0], at) if axis == 0 else (at, other[1])) for x, at in line)
+            if all(number.fits(formula_at(*at) or 0) for number, at in moved):
+                name = f"{other[0]}^{other[1]}"
+                return f"{figure.text} in {place} is either wrong, or the count for {name}"
+    return ""
+
+
+def _listed(name: str, labels: list[int]) -> str:
+    is_range = len(labels) > 2 and labels == list(range(labels[0], labels[-1] + 1))
+    return f"{name} = " + (
+        f"{labels[0]}..{labels[-1]}" if is_range else ", ".join(map(str, labels))
+    )
