@@ -411,6 +411,11 @@ sp.simplify(2 * above + n * above_left)
 #
 # $$t(d+1,\, i) = 2\,t(d,\, i) + n\,t(d,\, i-1) \qquad \text{for } 0 < i < d.$$
 #
+# We must be careful here. SymPy cancels without asking whether it divides by 0. For example, it
+# turns $(n - 10)/(n - 10)$ into 1, although that fraction has no value when $n = 10$. Our steps are
+# safe, because $0 < i < d$ and $n \ge 2$. So every factorial is of a number that is 0 or more, and
+# the term $t(d+1, i)$, by which we divided, is positive.
+#
 # The first term of a row has no term above and to the left, so it needs its own rule. It is
 # $t(d+1, 0) = 2\,t(d, 0)$. As before, we check that the difference of the two sides is 0.
 
@@ -453,15 +458,15 @@ t(1, 0)
 # This is the recurrence from Step 1. So the facet sum, the closed form and the true number of lines
 # are equal for every $n \ge 2$ and $d \ge 1$, and the proof is complete.
 #
-# The package can repeat the algebra of Steps 2 and 3 in one call. The result counts as `True` only
-# if every step holds, so a program can test it.
+# The package can repeat the algebra of Steps 2 and 3 in one call. It first shows that nothing is
+# ever divided by 0. The result counts as `True` only if every step holds, so a program can test it.
 
 # %%
 proof = counting.verify_facet_formula()
 bool(proof)
 
 # %% [markdown]
-# Here are its steps. Under each claim are the two sides that SymPy compared.
+# Here are its steps. Under each claim are the two sides that were compared.
 
 # %%
 proof.steps

@@ -25,7 +25,7 @@ from math import comb, factorial
 import matplotlib.pyplot as plt
 import pandas as pd
 
-from ndttt import Game, Position
+from ndttt import Game, Position, counting
 from ndttt.counting import census
 from ndttt.coursework import check_exercise, reveal
 from ndttt.drawing import draw, gallery, plot_style
@@ -720,7 +720,7 @@ merged_games(start)
 #
 # The package's function `census` makes all of these counts for any board of up to 16 cells. It goes
 # one ply at a time, as we did. It is much faster, because it keeps only one position from each
-# class, and stores that position as a single integer.
+# class, and handles a whole ply at once, as an array.
 #
 # First we check that it agrees with us. In its report, `3^2` is the name of the 3×3 game.
 
@@ -854,6 +854,80 @@ len(symmetries(game, hidden=True)), len(symmetries(four_by_four, hidden=True))
 #
 # In a terminal, the command `ndttt census "4^2"` makes the same counts.
 #
+# ### The first plies of a still larger board
+#
+# A board of more than 16 cells has too many positions to count. But we can stop early, with
+# `max_ply`. Here are the first six plies on the 3×3×3 cube.
+
+# %%
+census(Game.cube(3, 3), max_ply=6).table()
+
+# %% [markdown]
+# ## Ask your own questions
+#
+# A census answers a fixed list of questions. To ask others, we need the positions themselves.
+# `counting.positions` gives them as a pandas table, with a row for each one. We will look at the
+# rows for three of X's first moves.
+
+# %%
+table = counting.positions(game).set_index("board")
+table.loc[["X........", ".X.......", "....X...."]].T
+
+# %% [markdown]
+# We turned that table on its side with `.T`, so that it fits. These are its columns.
+#
+# | column | meaning |
+# |---|---|
+# | `ply`, `turn`, `is_over`, `winner` | These say how the game stands. |
+# | `value` | The minimax value. |
+# | `best_moves` | The numbers of the cells that keep that value, from 1 to 9 as in lesson 03. |
+# | `plies_to_end` | How long the game will last, if a winner hurries and a loser holds out. |
+# | `paths` | The number of routes to the position. |
+# | `perfect_paths` | The number of those routes on which every move is a best move. |
+# | `orbit` | The size of the position's class. |
+# | `p_x`, `p_o`, `p_draw` | The chances of each result, if both players now move at random. |
+#
+# Now each question takes one line.
+#
+# **How likely is X to win, if both players move at random?** `loc` picks a row and a column.
+
+# %%
+print(table.loc[".........", "p_x"])
+
+# %% [markdown]
+# **How many games are perfect?** `table[table.is_over]` keeps only the terminal positions, and
+# every game is a route to one of those.
+#
+# **Predict:** in how many of the 255,168 games does neither player make a mistake? Is it nearer to
+# 1% of them, or to 10%?
+
+# %%
+reveal(int(table[table.is_over].perfect_paths.sum()))
+
+# %% [markdown] tags=["reveal"]
+# There are 3,584, which is about 1.4%. All of them are draws.
+
+# %% [markdown]
+# **How long do games last, and how do they end?** `pivot_table` adds up `paths` for each pair of a
+# ply and a value. The value of a terminal position is its result.
+
+# %%
+table[table.is_over].pivot_table("paths", "ply", "value", aggfunc="sum", fill_value=0)
+
+# %% [markdown]
+# **In how many positions can X force a win, at each ply?** `crosstab` counts the rows for each pair
+# of a value and a ply. The row for the value 1 has the answer.
+
+# %%
+pd.crosstab(table.value, table.ply)
+
+# %% [markdown]
+# To count classes instead, call `counting.positions(game, up_to_symmetry=True)`. To take a table to
+# another program, call `counting.export(table, "positions.csv")`.
+#
+# Many of these counts are in the *On-Line Encyclopedia of Integer Sequences*. The manual
+# [sets ours beside them](../docs/oeis.md).
+#
 # ## Summary
 #
 # | On the 3×3 board | all of them | up to symmetry |
@@ -870,6 +944,7 @@ len(symmetries(game, hidden=True)), len(symmetries(four_by_four, hidden=True))
 # - To count games without playing them, add each position's number of routes to its children.
 # - Dividing by the number of symmetries gives too few classes if some positions are symmetric.
 #   Burnside's lemma gives the exact number.
+# - `counting.positions` gives a table of every position, for questions of your own.
 # - When you quote one of these numbers, say what it counts.
 #
 # ## Exercises

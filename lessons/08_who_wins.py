@@ -727,8 +727,9 @@ print("after X plays 5 and O plays 2:", RESULT[solve(play(three, [5, 2])).value]
 # - **Proved here** means that `solve` found the value. For `4^3`, it uses the certificate that you
 #   will check in lesson 10.
 # - **Reported** means that someone else has published a value, and we have not checked it.
-# - **Open** means that `solve` did not find the value within the work that we allowed it, and we
-#   know of no accepted proof. There may be a proof that we have missed.
+# - **Open** means that a paper which we have read says that nobody knows the value.
+# - **Not settled here** means only that `solve` did not find the value within the work that we
+#   allowed it. Somebody may have a proof that we have missed.
 
 # %%
 atlas = pd.read_csv(data_path("atlas.csv"), index_col="game")
@@ -736,7 +737,8 @@ atlas["standing"].value_counts().to_frame("boards")
 
 # %% [markdown]
 # The next box draws the m,n,k boards of the atlas, with one square for each board. **X** means that
-# X wins, and **=** means a draw. A result in brackets is only reported, and **?** is open.
+# X wins, and **=** means a draw. A result in brackets is only reported, and **?** means that we do not
+# know the value.
 
 
 # %% jupyter={"source_hidden": true}
@@ -773,7 +775,7 @@ plt.show()
 # This box only draws. You do not need to read it.
 plt.figure(figsize=(7.5, 3.2))
 draw_atlas(plt.gca(), range(2, 6), range(3, 15), "{x}^{y}")
-plt.title("The open boards lie between the wins and the draws")
+plt.title("The boards that we cannot settle lie between the wins and the draws")
 plt.xlabel("side, n")
 plt.ylabel("dimensions, d")
 plt.show()
@@ -781,11 +783,13 @@ plt.show()
 # %% [markdown]
 # A larger board is not always harder to solve. The huge board `14^5` has a pairing, so it is a
 # draw. The much smaller `5^3` has too few cells for a pairing, and our search finds neither a win
-# nor a draw. (A draw has been claimed for `6^3`, but we count that board as open.)
+# nor a draw. A paper of 2025 calls both `5^3` and `6^3` open. (A draw has been claimed for `6^3`,
+# but we have not seen the proof.)
 #
 # Finally, here are the results that are only reported, with their sources. "Seen second-hand" means
 # that we read about the result in someone else's account of it. "Not refereed" means that no
-# experts have checked it for a journal.
+# experts have checked it for a journal. The [bibliography](../docs/bibliography.md) has the
+# details.
 
 # %%
 reported = atlas[atlas["standing"] == "reported"]

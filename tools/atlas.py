@@ -30,16 +30,20 @@ BIGGER_BUDGETS = {
 CERTIFY_BELOW = 100_000  # nodes; writing a certificate takes several times the search
 
 # Other people's results, used only where the solver gives up. None was checked by this project.
-HSU = "Hsu, Ko, Hsueh and Wu 2018"
+HSU, CAIN = "Hsu and others 2020", "Cain, Raymond and Källersjö 2025"
 REPORTED = {
     "4,9,4": (1, "Charatsidis 2017"),
     "7,8,5": (0, f"{HSU}, whose defence of 8,8,5 fits inside it (seen second-hand)"),
-    "8,8,5": (0, f"{HSU} (seen second-hand)"),
+    "8,8,5": (0, HSU),
     "15,15,5": (1, "Allis 1994 (seen second-hand)"),
     "15,15,8": (0, "Zetters 1980, for the infinite board (seen second-hand)"),
-    "7^3": (0, "Cain, Raymond and Källersjö 2025, arXiv:2509.21494 (not refereed)"),
+    "7^3": (0, f"{CAIN}, arXiv:2509.21494 (not refereed)"),
 }
-NOTES = {"5^3": "thought to be a draw", "6^3": "a draw has been claimed, but not refereed"}
+# A board is called open only on the word of a source that we have read.
+OPEN = {
+    "5^3": f"called open in the abstract of {CAIN}",
+    "6^3": f"called open in the abstract of {CAIN}; a draw has been claimed, but not refereed",
+}
 COLUMNS = ["game", "value", "standing", "evidence", "nodes", "certificate"]
 
 
@@ -50,8 +54,8 @@ def entry(name: str) -> dict[str, object]:
     row: dict[str, object] = {"game": name, "nodes": solution.nodes}
     value, source = REPORTED.get(name, (None, ""))
     if solution.value is None:
-        standing = "reported" if source else "open"
-        return row | {"value": value, "standing": standing, "evidence": source or NOTES.get(name)}
+        standing = "reported" if source else "open" if name in OPEN else "not settled here"
+        return row | {"value": value, "standing": standing, "evidence": source or OPEN.get(name)}
     if value not in (None, solution.value):
         raise SystemExit(f"{name}: the solver finds {solution.value}, against {source}")
     if solution.nodes < CERTIFY_BELOW and board_of(position.game):

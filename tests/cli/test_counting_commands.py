@@ -82,7 +82,7 @@ def test_census(ndttt):
         ("table --k 3 --d 2", "--d does not apply"),
         ("audit", "FILE or --formula"),
         ("audit missing.csv", "cannot read"),
-        ("census 5^2", "at most 16"),
+        ("census 5^2", "--max-ply 6"),
     ],
 )
 def test_bad_input_is_one_line(ndttt, command, words):

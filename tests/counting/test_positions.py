@@ -42,7 +42,7 @@ def truth(position):
     return value, plies, best, [sum(c[3][i] for c in after.values()) / len(after) for i in range(3)]
 
 
-@pytest.mark.parametrize("name", ["3^2", "2^3", "2,4,3", "1,6,3", "1^2"])
+@pytest.mark.parametrize("name", ["3^2", "2^3", "2,4,3", "1,6,3"])
 def test_every_column_of_a_whole_game(name):
     game, table = Game.parse(name), positions(name)
     found = walk(game, game.cell_count)

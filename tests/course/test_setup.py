@@ -78,3 +78,12 @@ def test_failing_to_add_the_test_tools_leaves_the_course_working(start, capsys):
         start.steps("[test]", lambda: 1)
     assert "check the network" in capsys.readouterr().err
     assert start.steps("") == []
+
+
+def test_the_citation_agrees_with_the_package_and_its_licence(root):
+    citation = yaml.safe_load((root / "CITATION.cff").read_text(encoding="utf-8"))
+    project = tomllib.loads((root / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    assert {"cff-version", "message"} <= set(citation)
+    for ours, theirs in {"title": "name", "version": "version", "license": "license"}.items():
+        assert citation[ours] == project[theirs]
+    assert citation["authors"][0]["name"] in (root / "LICENSE").read_text(encoding="utf-8")

@@ -23,9 +23,9 @@ def assert_solves_as_stored(name):
 def test_every_board_has_a_standing_that_fits_its_value():
     assert list(ATLAS) == tool.RECTANGLES + tool.GOMOKU + tool.CUBES
     for row in ATLAS.values():
-        assert row["standing"] in ("proved here", "reported", "open")
-        assert (row["value"] == "") == (row["standing"] == "open")
-        assert row["evidence"] or row["standing"] == "open"
+        assert row["standing"] in ("proved here", "reported", "open", "not settled here")
+        assert (row["value"] == "") == (row["standing"] in ("open", "not settled here"))
+        assert bool(row["evidence"]) == (row["standing"] != "not settled here")
 
 
 def test_the_stored_values_are_the_published_ones():
