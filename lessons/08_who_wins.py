@@ -737,8 +737,8 @@ atlas["standing"].value_counts().to_frame("boards")
 
 # %% [markdown]
 # The next box draws the m,n,k boards of the atlas, with one square for each board. **X** means that
-# X wins, and **=** means a draw. A result in brackets is only reported, and **?** means that we do not
-# know the value.
+# X wins, and **=** means a draw. A result in brackets is only reported, and **?** means that we do
+# not know the value.
 
 
 # %% jupyter={"source_hidden": true}

@@ -35,7 +35,7 @@ _MOST_SUSPECTS = 12
 _NAMES = {"n": "the side n", "d": "the dimension d"}
 
 
-class _Reading(NamedTuple):
+class _Letters(NamedTuple):
     """Which of n and d each letter stands for, and the value of one that has no letter."""
 
     letters: dict[str, str]
@@ -84,7 +84,7 @@ def _given(n: int | None, d: int | None) -> dict[str, int]:
 
 def _readings(
     tree: Expression, calculator: Calculator, fixed: dict[str, int]
-) -> Iterator[_Reading]:
+) -> Iterator[_Letters]:
     """What the letters could mean, with the plainest reading first."""
     letters = sorted(letters_in(tree), key=lambda letter: (letter == "d", letter != "n", letter))
     if len(letters) > 2:
@@ -94,11 +94,11 @@ def _readings(
         )
     if len(letters) == 2:
         for names in list(permutations("nd"))[: 1 if "d" in letters else 2]:
-            yield _Reading(dict(zip(letters, names, strict=True)), fixed)
+            yield _Letters(dict(zip(letters, names, strict=True)), fixed)
     elif fixed or not letters:
-        yield _Reading(dict.fromkeys(letters, "d" if "n" in fixed else "n"), fixed)
+        yield _Letters(dict.fromkeys(letters, "d" if "n" in fixed else "n"), fixed)
     else:
-        yield _Reading({letters[0]: "d" if letters == ["d"] else "n"}, {})
+        yield _Letters({letters[0]: "d" if letters == ["d"] else "n"}, {})
         values = [_figure(tree, {letters[0]: at}, calculator).value for at in _ONE_AXIS]
         for other in range(2, 101):
             rows = {"n": [closed_form(other, at) for at in _ONE_AXIS]}
@@ -106,7 +106,7 @@ def _readings(
                 rows["d"] = [closed_form(at, other) for at in _ONE_AXIS]
             for name, row in rows.items():
                 if _resembles(values, row):
-                    yield _Reading({letters[0]: "d" if name == "n" else "n"}, {name: other})
+                    yield _Letters({letters[0]: "d" if name == "n" else "n"}, {name: other})
 
 
 def _resembles(values: Sequence[int | Fraction], row: Sequence[int]) -> bool:

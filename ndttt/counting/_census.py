@@ -137,13 +137,13 @@ def census(game: Any, max_ply: int | None = None, *, progress: bool = True) -> C
         return _count_from(
             game, max_ply if max_ply is None else whole_number(max_ply, "max_ply", 0)
         )
-    from ndttt.counting._census_arrays import Board, last_ply
+    from ndttt.counting._census_arrays import Enumerator, last_ply
 
     last = last_ply(game := game_of(game), max_ply)
     plain, classes, games = [], [], []
     merged = 0
     with progress_bar(f"{game}", total=last + 1, unit="ply", show=progress) as bar:
-        for number, ply in enumerate(Board(game, last).plies()):
+        for number, ply in enumerate(Enumerator(game, last).plies()):
             plain.append(_tally(number, ply, ply.members, ply.routes))
             classes.append(_tally(number, ply, ply.members > 0, ply.distinct_routes))
             games.append(_tally(number, ply, ply.routes, ply.routes))

@@ -59,8 +59,8 @@ def last_ply(game: Game, max_ply: int | None) -> int:
     return last
 
 
-class Board:
-    """What the symmetries and the lines of one board do to arrays of stones."""
+class Enumerator:
+    """Lists one board's classes, and says what its symmetries do to arrays of stones."""
 
     def __init__(self, game: Game, last: int) -> None:
         self.cells, self.k, self.last = game.cell_count, game.k, last

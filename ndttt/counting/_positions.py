@@ -9,7 +9,7 @@ import pandas as pd
 
 from ndttt._errors import BadInput, TooLarge
 from ndttt._formatting import name_of
-from ndttt.counting._census_arrays import Array, Board, Ply, last_ply
+from ndttt.counting._census_arrays import Array, Enumerator, Ply, last_ply
 from ndttt.rules import Game, game_of
 
 MAX_MARKS = 300_000_000  # in the column of boards
@@ -38,7 +38,7 @@ def positions(
     if not isinstance(game, Game | str):
         raise BadInput(f'positions needs a board such as "3^2", not {name_of(game)}; try census')
     last = last_ply(game := game_of(game), max_ply)
-    board = Board(game, game.cell_count if game.cell_count <= _SOLVED_CELLS else last)
+    board = Enumerator(game, game.cell_count if game.cell_count <= _SOLVED_CELLS else last)
     plies = list(board.plies())
     sizes = [
         len(ply.won) if up_to_symmetry else int(ply.members.sum()) for ply in plies[: last + 1]
@@ -64,7 +64,7 @@ def positions(
     return _frame(columns)
 
 
-def _backwards(board: Board, plies: list[Ply]) -> Iterator[_Solved]:
+def _backwards(board: Enumerator, plies: list[Ply]) -> Iterator[_Solved]:
     """Minimax, and the average for random play, from the last ply to the first."""
     later = None
     for number, ply in reversed(list(enumerate(plies))):
@@ -87,7 +87,7 @@ def _backwards(board: Board, plies: list[Ply]) -> Iterator[_Solved]:
         yield (later := _Solved(score, chances, best))
 
 
-def _perfect_routes(board: Board, plies: list[Ply], solved: list[_Solved]) -> Iterator[Array]:
+def _perfect_routes(board: Enumerator, plies: list[Ply], solved: list[_Solved]) -> Iterator[Array]:
     """The move sequences without a mistake that reach each class; -1 if that is not known."""
     routes, is_known = np.ones(1, np.int64), True
     for ply, known, later in zip(plies, solved, [*plies[1:], None], strict=True):
@@ -100,7 +100,7 @@ def _perfect_routes(board: Board, plies: list[Ply], solved: list[_Solved]) -> It
             np.add.at(routes, ply.children.ravel(), (keeps * flowing[:, None]).ravel())
 
 
-def _facts(board: Board, ply: Ply, known: _Solved, perfect: Array) -> dict[str, Array]:
+def _facts(board: Enumerator, ply: Ply, known: _Solved, perfect: Array) -> dict[str, Array]:
     """The columns that are the same for every position of a class."""
     number, size = ply.stones.shape[1], len(ply.won)
     to_end = np.where(known.score == 0, board.cells - number, _WIN - abs(known.score))
@@ -118,7 +118,9 @@ def _facts(board: Board, ply: Ply, known: _Solved, perfect: Array) -> dict[str, 
     }
 
 
-def _members(board: Board, ply: Ply, best: Array, *, only_one: bool) -> tuple[Array, Array, Array]:
+def _members(
+    board: Enumerator, ply: Ply, best: Array, *, only_one: bool
+) -> tuple[Array, Array, Array]:
     """For each position of a ply: its class, its board as text, and its best moves."""
     sources = board.maps.argsort(axis=1)  # the cell that each symmetry brings to each cell
     total = len(ply.won) if only_one else int(ply.members.sum())

@@ -86,5 +86,5 @@ def test_the_most_games_possible_do_not_overflow(name, maps):
 
 @pytest.mark.parametrize("name", ["1,17,3", "3^3", "10^10", "3^10000"])
 def test_a_larger_board_is_refused(name):
-    with pytest.raises(TooLarge, match="stop sooner|at most 400"):
+    with pytest.raises(TooLarge, match=r"stop sooner|at most 400"):
         census(name)
