@@ -912,7 +912,7 @@ reveal(int(table[table.is_over].perfect_paths.sum()))
 # ply and a value. The value of a terminal position is its result.
 
 # %%
-table[table.is_over].pivot_table("paths", "ply", "value", aggfunc="sum", fill_value=0)
+table[table.is_over].pivot_table("paths", index="ply", columns="value", aggfunc="sum", fill_value=0)
 
 # %% [markdown]
 # **In how many positions can X force a win, at each ply?** `crosstab` counts the rows for each pair

@@ -13,7 +13,7 @@ from typing import Any
 from ndttt._errors import BadInput, whole_number
 from ndttt._formatting import quoted
 from ndttt.auditing._claims import read_claims
-from ndttt.auditing._headers import find_table, is_named
+from ndttt.auditing._headers import find_table, is_named, table_of_rows
 from ndttt.auditing._judging import judge_claims
 from ndttt.auditing._reading import read_grids
 from ndttt.auditing._report import Audit, report_of
@@ -43,8 +43,14 @@ def audit(
     table = find_table(first, sheet)
 
     def without_header() -> Audit:
-        grids = (grid for grid in again if not sheet or grid.sheet.casefold() == sheet.casefold())
-        return report_of(*judge_claims(infer_claims(grids, sides, dimensions, rows)))
+        grids = [grid for grid in again if not sheet or grid.sheet.casefold() == sheet.casefold()]
+        try:
+            return report_of(*judge_claims(infer_claims(grids, sides, dimensions, rows)))
+        except BadInput:
+            with suppress(BadInput):
+                if not (sides or dimensions) and (long := table_of_rows(grids)):
+                    return report_of(*judge_claims(read_claims(long, rows)))
+            raise
 
     if table and is_named(table.header):
         if sides or dimensions:

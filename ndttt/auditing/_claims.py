@@ -98,7 +98,7 @@ class _ClaimReader:
     def read(self, start: int, header: WideHeader | LongHeader) -> ClaimedCounts:
         for cells in self.grid.rows[:start]:
             self.k = k_in(plain(" ".join(cells))) or self.k
-        names = [plain(cell) for cell in self.grid.rows[start - 1]]
+        names = [plain(cell) for cell in self.grid.rows[start - 1] if start]
         self.check_header(header, (start, names))
         spots: list[_CountCell] = []
         width = len(header.columns if isinstance(header, WideHeader) else header.quantities)
@@ -219,13 +219,21 @@ class _ClaimReader:
         number, cells = row
         known = {*header.keys.values(), *header.quantities, *header.ignored}
         self.check_width(row, known, min(known))
+        if len(header.keys) == len(self.grid.rows[number - 1]) <= min(header.quantities) > 1:
+            raise BadInput(
+                f"row {number} is shorter than the header, so it is not clear which cell is "
+                "missing; fill it in, or write - in its place"
+            )
         for name, index in header.keys.items():
             text = cell_at(cells, index)
+            if name == "board" and (k := read_label(cell_at(cells, header.keys.get("k", -1)))):
+                text = f"{text} k={k[1]}"
             if not text and name in self.carried:
                 self.note(f"Assumed that an empty {name} repeats the one above it.")
             elif name == "board" and (board := _board_in(text)):
                 self.carried[name] = board
-                self.note("The boards are described in words, so check how they were read.")
+                if re.search("[a-jl-wyz]", text.lower()):
+                    self.note("The boards are described in words, so check how they were read.")
             elif name in ("board", "cell") and re.search("[0-9]", text):
                 self.carried[name] = text
             elif (label := read_label(text)) and label[0] in (None, name):
@@ -261,8 +269,8 @@ def _board_in(words: str) -> str | None:
         return None
     words = words.lower()
     text = re.sub("[a-z]+", lambda word: _NUMBERS.get(word[0], word[0]), words)
-    if power := re.search(r"\d+ ?\^ ?\d+", text):
-        return power[0]
+    text = re.sub(r"(\d+) ?\^ ?([1-9]\d?)\b", lambda cube: "x".join([cube[1]] * int(cube[2])), text)
+    text += " k=5" * ("gomoku" in text)
     if sides := re.search(r"\d+([ -]?(by|x|×)[ -]?\d+)+", text):
         k = re.search(r"(\d+)[ -]in[ -]a[ -]row|\bk ?= ?(\d+)|connect (\d+)", text)
         shape = re.findall(r"\d+", sides[0])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ndttt import counting
 from ndttt._errors import BadInput, TooLarge, whole_number
-from ndttt._formatting import digits
+from ndttt._formatting import digits, quoted
 from ndttt.auditing._claims import Claim
 from ndttt.auditing._judging import EVIDENCE, Checked, diagnose
 from ndttt.auditing._reading import WrittenNumber
@@ -22,6 +22,7 @@ from ndttt.counting import (
     parse,
     parts,
     substituted,
+    without_remarks,
     written,
 )
 
@@ -30,7 +31,7 @@ Boards = Sequence[tuple[int, int]]
 _SMALL = [(n, d) for d, n in product(range(1, 8), range(2, 10))]
 _LARGE = [(13, 11), (20, 17), (37, 24), (101, 31), (3, 40)]
 _ONE_AXIS = range(1, 13)  # the values that are tried, if there is only one letter
-_LARGEST = {"n": 10**9, "d": 300}  # of the formula's own numbers that are tried
+_LARGEST = {"n": 10**9, "d": 1000}  # of the formula's own numbers that are tried
 _MOST_SUSPECTS = 12
 _NAMES = {"n": "the side n", "d": "the dimension d"}
 
@@ -68,6 +69,8 @@ def audit_formula(text: str, *, n: int | None = None, d: int | None = None) -> F
     notes = [f"Read as {written(tree)}"]
     if renamed := [f"{old} is {_NAMES[new]}" for old, new in reading.letters.items() if old != new]:
         notes.append(f"Assumed that your {', and that your '.join(renamed)}.")
+    if condition := without_remarks(text)[1]:
+        notes.append(f"The words {quoted(condition)} were left out.")
     table = report_of(checked, notes, diagnose(checked))
     return FormulaAudit(
         **vars(table), expression=counting.shown(tree), steps=steps, only_for=reading.fixed
@@ -93,16 +96,17 @@ def _readings(
             "side, a dimension and the index of a sum, so put numbers in place of the others"
         )
     if len(letters) == 2:
-        for names in list(permutations("nd"))[: 1 if "d" in letters else 2]:
+        for names in list(permutations("nd"))[: 1 if letters == ["n", "d"] else 2]:
             yield _Letters(dict(zip(letters, names, strict=True)), fixed)
     elif fixed or not letters:
         yield _Letters(dict.fromkeys(letters, "d" if "n" in fixed else "n"), fixed)
     else:
         yield _Letters({letters[0]: "d" if letters == ["d"] else "n"}, {})
         values = [_figure(tree, {letters[0]: at}, calculator).value for at in _ONE_AXIS]
-        for other in range(2, 101):
+        side = int(values[1]) // 2 - 1  # if the letter is d, as n^2 has 2n + 2 lines
+        for other in [*range(2, 101), *[side] * (100 < side <= _LARGEST["n"])]:
             rows = {"n": [closed_form(other, at) for at in _ONE_AXIS]}
-            if letters != ["d"]:
+            if letters != ["d"] and other <= 100:
                 rows["d"] = [closed_form(at, other) for at in _ONE_AXIS]
             for name, row in rows.items():
                 if _resembles(values, row):

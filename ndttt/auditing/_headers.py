@@ -19,7 +19,7 @@ _AXES = {
     **dict.fromkeys(["dim", "dims", "dimension", "dimensions"], "d"),
     **dict.fromkeys(["rows", "height"], "m"),
 }
-_KEYS = [{"n", "d", "k"}, {"n", "d"}, {"m", "n", "k"}, {"board"}]
+_KEYS = [{"n", "d", "k"}, {"n", "d"}, {"m", "n", "k"}, {"board", "k"}, {"board"}]
 _LINES = re.compile(r"((no|number|num|n|total) )?(of )?(win\w* ?)?(lines?|l|count|value)\b.*")
 _NOT_ALL_LINES = re.compile(
     r"(?!.*\b(incl\w*|with|plus|and)\b)"
@@ -124,7 +124,9 @@ def _column_name(cell: str) -> str:
         return ""
     if name in ("lines through", "lines through it", "lines through cell"):
         return "lines through"
-    if _LINES.fullmatch(name) and not _NOT_ALL_LINES.match(name):
+    if re.fullmatch(r"(\w+ )?in a row|(win\w*|line) length", name):
+        return "k"
+    if name == "total" or (_LINES.fullmatch(name) and not _NOT_ALL_LINES.match(name)):
         return "lines"
     axes = axes_in(name)
     if len(axes) == 1 and len(name.split()) <= 3:
@@ -195,10 +197,36 @@ def find_table(grids: Iterable[Grid], sheet: str | None) -> Table | None:
     return Table(grid, start, header, others)
 
 
+def table_of_rows(grids: Iterable[Grid]) -> Table | None:
+    """A long table without a header, whose rows are like `3^2, 8` or `3, 2, 8`."""
+    for grid in grids:
+        rows = [cells for _, cells in islice(filled_rows(grid), _HEADER_WITHIN)]
+        if not rows or not all(read_number(cells[-1]) for cells in rows):
+            continue
+        if all(len(cells) == 2 and re.search(r"\d ?([x×^]|by) ?\d", cells[0]) for cells in rows):
+            return Table(grid, 0, LongHeader({"board": 0}, {1: "lines"}), [])
+        if len(rows) > 2 and all(len(cells) == 3 and all(map(read_label, cells)) for cells in rows):
+            header = LongHeader({"n": 0, "d": 1}, {2: "lines"}, has_other_letters=True)
+            return Table(grid, 0, header, [])
+    return None
+
+
 def _with_one_header_row(grid: Grid) -> Grid:
-    """pandas prints `n d` on a line under the other columns' names: join the two."""
+    """Join a header that is spread over two rows."""
     top = [(number, list(filter(None, cells))) for number, cells in islice(filled_rows(grid), 9)]
-    for (_, names), (number, keys) in pairwise(top):
+    for ((at, names), (number, keys)), (below, after) in zip(pairwise(top), top[2:], strict=False):
+        # A browser copies a name that stands beside all the rows into the first of them.
+        labels = names[1 - len(after) :]
+        is_beside = (
+            bool(plain(grid.rows[below - 1][0]))
+            and len(keys) == len(after) + 1 > 2
+            and len(axes_in(keys[0])) == 1
+        )
+        if is_beside and len(labels) == len(after) - 1 and all(map(read_label, [*labels, keys[1]])):
+            rows = list(grid.rows)
+            rows[at - 1], rows[number - 1] = [keys[0], *labels], keys[1:]
+            return replace(grid, rows=rows)
+    for (_, names), (number, keys) in pairwise(top):  # pandas prints `n d` under the other names
         if sorted(keys) == ["d", "n"] and long_header(keys + names):
             return replace(grid, rows=[*grid.rows[: number - 1], keys + names, *grid.rows[number:]])
     return grid
@@ -232,11 +260,25 @@ def _headers(grid: Grid) -> Iterator[tuple[int, WideHeader | LongHeader]]:
             return  # the numbers have begun, so any header has been missed
         header, below = read_header(cells), [row for _, row in top[index + 1 : index + 4]]
         if isinstance(header, LongHeader):
-            is_title = grid.by_spaces and any(cells[i].lower() in _PROSE for i in header.ignored)
+            words = [cells[i].lower() for i in header.ignored] * grid.by_spaces
+            is_title = any(word in _PROSE or _NOT_ALL_LINES.match(word) for word in words)
             if not is_title and any(cell_at(row, i) for row in below for i in header.quantities):
                 yield number, header
         elif header and (header := _confirmed(header, cells, below)):
-            yield number, header
+            yield (
+                number,
+                _named_from(header, top[index - 1][1] if index and not grid.by_spaces else []),
+            )
+
+
+def _named_from(header: WideHeader, above: list[str]) -> WideHeader:
+    """The axes may be named in a row of their own, above the labels."""
+    names = [(at, axes[0]) for at, cell in enumerate(above) if len(axes := axes_in(cell)) == 1]
+    down = next((name for at, name in names if at <= header.corner), None)
+    across = next((name for at, name in names if at > header.corner), None)
+    if is_named(header) or not across or not {down, across} <= {"n", "d", None} or down == across:
+        return header
+    return replace(header, down=down, across=across)
 
 
 def _confirmed(header: WideHeader, cells: list[str], below: list[list[str]]) -> WideHeader | None:

@@ -135,7 +135,8 @@ def truth(claim: Claim) -> int:
 
 def _board_of(labels: Labels) -> Game:
     if "board" in labels:
-        return _game(labels["board"])
+        game = _game(labels["board"])
+        return Game(game.shape, labels.get("k", game.k))
     if "m" in labels:
         return Game.mnk(labels["m"], labels["n"], labels["k"])
     return Game((labels["n"],) * labels["d"], labels.get("k", labels["n"]))

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
+from html import unescape
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
@@ -61,7 +62,7 @@ _SCIENTIFIC = re.compile(
     r" ?(?:e|[x×*·] ?10 ?\^) ?(?P<power>[-+]?[0-9]{1,5})"
 )
 _PASTED_TEXT = re.compile(
-    r"[\r\n]|^\s*(\[\s*\{|\{\s*\")|^\s*$|^[\s\[{]*\d+([,;\s]+\d+){2}[^a-zA-Z]*(\(list;.*)?$"
+    r"[\r\n]|<tr\b|^\s*\{\{|^\s*(\[\s*\{|\{\s*\")|^\s*$|^[\s\[{]*\d+([,;\s]+\d+){2}[^a-zA-Z]*(\(list;.*)?$"
 )  # it cannot be a file's name
 
 MAX_FILE_BYTES = 20_000_000
@@ -116,6 +117,13 @@ def _content(source: Any) -> str | bytes:
 def _split(text: str) -> Iterator[Grid]:
     limit_cells(text.count("\n"), labels_too=True)
     text = re.sub(r"(?m)^%[STUe] A\d{6} ", "", text.rstrip("\x1a\0"))  # the OEIS's own format
+    if re.search(r"(?im)^\s*\{\||<tr\b", text):
+        yield Grid(_markup_rows(text))
+        return
+    if re.fullmatch(r"\s*[\[{]\s*[\[{][\s\d,\[\]{}]*", text):  # as NumPy or Mathematica prints it
+        rows_inside = re.findall(r"[\[{]([\s\d,]+)[\]}]", text)
+        yield Grid([re.findall(r"\d+", row) for row in rows_inside])
+        return
     bare = re.sub(r"(?m)^(```|//).*", "", text)  # without a Markdown fence or comments
     if re.match(r'\s*(\[\s*[{\["]|\{\s*")', bare):
         yield Grid(_json_rows(bare))
@@ -137,6 +145,26 @@ def _split(text: str) -> Iterator[Grid]:
     limit_cells(len(text.split(maxsplit=10**6)), labels_too=True)
     for word in _word_patterns(lines):
         yield Grid(_aligned_rows(lines, word), by_spaces=True)
+
+
+def _markup_rows(text: str) -> list[list[str]]:
+    """A table in HTML or in a wiki's markup, as a browser would copy it."""
+    limit_cells(text.count("|") // 2 + text.count("<") // 4, labels_too=True)
+    text = re.sub(r"(?s)<ref\b[^>]{0,200}(/>|>.{0,2000}?</ref>)", "", text).replace("<sup>", "^")
+    if "{|" in text:
+        text = re.sub(r"\[\[(?:[^]|]{0,200}\|)?|\]\]|\{\{\w{1,20}\||\}\}|'''?", "", text)
+        text = re.sub(r"(?m)^\s*(\{\||\|[+}]).*", "", text)
+        text = re.sub(r"(?m)^\s*\|-.*", "<tr>", f"|-\n{text}")
+        text = re.sub(
+            r"(?m)(^\s*[|!]|\|\||!!)([^|!\n=]{1,20}=[^|!\n]{0,200}\|(?!\|))?", "<td>", text
+        )
+    rows = re.split(r"(?i)<tr\b[^>]{0,200}>", text.partition("</table>")[0])[1:]
+    cells = (re.split(r"(?i)<t[dh]\b[^>]{0,200}>", row)[1:] for row in rows)
+    return [
+        [unescape(re.sub(r"<[^>]{0,200}>", "", cell)).strip() for cell in row]
+        for row in cells
+        if row
+    ]
 
 
 def _word_patterns(lines: list[str]) -> list[re.Pattern[str]]:
@@ -247,7 +275,9 @@ def plain(cell: str) -> str:
         return cell
     cell = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda power: "^" + power[0].translate(_RAISED), cell)
     cell = re.sub("[\u200b-\u200f\u2060\ufeff\xad]", "", unicodedata.normalize("NFKC", cell))
-    cell = _LATEX_ASIDE.sub("", cell)
+    cell = re.sub(
+        r"(?<=[\w)]) ?(\^?\[\w{1,3}\]|[†‡])+$", "", _LATEX_ASIDE.sub("", cell)
+    )  # footnotes
     cell = re.sub(r"\\(?:backslash|textbackslash|setminus)\b|\}\{|\\\\", r"\\ ", cell)
     cell = re.sub(r"\\(?:times|cdot)\b", "×", cell)
     if _LATEX_JOIN.search(cell):  # without the command, two numbers would pass for one

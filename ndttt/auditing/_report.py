@@ -164,7 +164,7 @@ class FormulaAudit(Audit):
             return [f"Right on all {self.cells} boards tried, but not proved for every n and d."]
         first = min(self.wrong, key=lambda f: f.labels["n"] < 3 or f.labels["d"] < 2)
         board = "{n}^{d}".format(**first.labels)
-        value = "is undefined" if first.given == "undefined" else f"gives {first.given[:60]}"
+        value = "is undefined" if first.given == "undefined" else f"gives {_cut(first.given)}"
         lines = [
             f"Wrong: {board} has {counted(first.expected, 'line')}, but the formula {value}.",
             f"It is right on {self.right} of the {self.cells} boards tried"
@@ -258,4 +258,8 @@ def _cell(claim: Claim, right: int) -> str:
 
 
 def _short(text: str) -> str:
-    return escape(text if len(text) <= _LONGEST else f"{text[:20]}…{text[-20:]}")
+    return escape(_cut(text))
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _LONGEST else f"{text[:20]}…{text[-20:]}"

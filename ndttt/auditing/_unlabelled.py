@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ndttt._errors import BadInput
 from ndttt._formatting import counted, quoted
 from ndttt.auditing._claims import Claim, ClaimedCounts
-from ndttt.auditing._headers import filled_rows, read_label
+from ndttt.auditing._headers import axes_in, filled_rows, read_label
 from ndttt.auditing._judging import EVIDENCE, formula_at
 from ndttt.auditing._reading import Grid, WrittenNumber, is_blank, read_number
 from ndttt.counting import limit_cells
@@ -23,6 +23,10 @@ Given = Sequence[int] | None
 
 _VOTERS, _LARGEST_VOTER, _FINALISTS = 40, 10**60, 4
 _ASK = "add a header, or give the labels, as in --n 3..6 --d 2..4"
+_SAID = {
+    "n": r"\b(?:n ?=|side(?: of)?) ?(\d{1,9})\b(?! ?\.\.)",
+    "d": r"\b(?:d ?= ?(\d{1,4})\b(?! ?\.\.)|(\d{1,4})[- ]?(?:d\b|dimension))",
+}
 _TRIM = re.compile(r"^[\[{(]+|(\(list;.*|\.\.\.|[…\]}),;])+$")
 
 
@@ -38,6 +42,7 @@ class _Block:
     rows: list[list[_Figure]]
     index: list[int]
     notes: list[str]
+    heading: list[str]  # the words just above it
 
     @property
     def figures(self) -> list[_Figure]:
@@ -77,7 +82,7 @@ def infer_claims(grids: Iterable[Grid], n: Given, d: Given, rows: str | None) ->
     block, labelling = max(found, key=lambda pair: _merit(*pair))
     notes = [f"Read as {labelling}, as you said."]
     if not (n and d):
-        notes = [f"The figures are not labelled. Assumed that they are {labelling}."]
+        notes = [f"Some labels are missing. Assumed that the figures are {labelling}."]
     for name, labels in zip("nd", labelling.axes(), strict=True):
         is_beside = block.index and len(block.figures) == len(labels) == len(block.index)
         if is_beside and (shift := labels[0] - block.index[0]):
@@ -101,18 +106,23 @@ def _block_of(grid: Grid) -> _Block | None:
     run = max(runs, key=lambda run: sum(len(cells) for _, cells in run))
     limit_cells(sum(len(cells) for _, cells in run))
     notes = [f"Only rows {run[0][0]} to {run[-1][0]} were checked."] * (len(runs) > 1)
-    if len(run) > 1 and _counts_up([cell for cell in run[0][1] if cell][1:]):
-        run = run[1:]
+    heading = next((cells for number, cells in lines[::-1] if number < run[0][0]), [])
+    top = run[0][1]
+    across = _counts_up([cell for cell in top if cell][1:]) if len(run) > 1 else []
+    run = run[bool(across) :]
     index = _counts_up([cells[0] for _, cells in run])
+    has_labels = bool(index) or all(cells[0][:1].isalpha() for _, cells in run)
+    if len(run) == 1 and has_labels:  # it is a list that runs across the page
+        index, heading = across, [top[0]] if across else heading
     rows = [
         [
             _figure(cell, f"row {number}, column {at}")
             for at, cell in enumerate(cells, 1)
-            if at > bool(index)
+            if at > has_labels
         ]
         for number, cells in run
     ]
-    return _Block(rows, index, notes) if any(rows) else None
+    return _Block(rows, index, notes, heading) if any(rows) else None
 
 
 def _trimmed(cells: list[str], grid: Grid) -> list[str]:
@@ -127,6 +137,8 @@ def _trimmed(cells: list[str], grid: Grid) -> list[str]:
 def _is_data(cells: list[str]) -> bool:
     filled = [cell for cell in cells if not is_blank(cell)]
     if re.fullmatch(r"[0-9]\S*", " ".join(filled)):
+        return True
+    if len(filled) > EVIDENCE and filled[0].isalpha() and all(map(read_number, filled[1:])):
         return True
     numbers = sum(bool(read_number(cell) or read_label(cell)) for cell in filled)
     return 2 * numbers >= len(filled) and bool(read_label(filled[0]) or read_number(filled[0]))
@@ -178,7 +190,26 @@ def _label(block: _Block, n: Given, d: Given, rows: str | None) -> _Labelling:
         raise BadInput(f"the figures could be {options[0]}, or {options[1]}; {_ASK}")
     if doubt := _doubt(block, options[0]):
         raise BadInput(f"the table has no labels, and {doubt}; {_ASK}")
-    return options[0]
+    return _as_headed(block, options[0])
+
+
+def _as_headed(block: _Block, likely: _Labelling) -> _Labelling:
+    """What the words above the figures say comes before what the figures suggest."""
+    words, axes = " ".join(block.heading).lower(), dict(zip("nd", likely.axes(), strict=True))
+    said = {
+        name: [int("".join(number)) for number in re.findall(pattern, words)]
+        for name, pattern in _SAID.items()
+    }
+    first = axes_in(block.heading[0]) if block.heading and block.index else []
+    is_running_number = block.heading[:1] == ["n"] and not said["d"]  # as in the OEIS
+    if first in (["n"], ["d"]) and not is_running_number:
+        said[first[0]] = block.index
+    n, d = (said[name] or axes[name] for name in "nd")
+    if [n, d] == likely.axes():
+        return likely
+    for labelling in sorted(_as_given(block, n, d), key=lambda other: other.shape != likely.shape):
+        return labelling
+    raise BadInput(f"the figures look like {likely}, but the words above them do not; {_ASK}")
 
 
 def _layouts(block: _Block) -> Iterator[tuple[str, list[Board]]]:

@@ -35,7 +35,7 @@ from ndttt.counting._expressions import (
     written as written,
 )
 from ndttt.counting._formulas import digits_at_most as digits_at_most, facet_lines as facet_lines
-from ndttt.counting._parsing import parse as parse
+from ndttt.counting._parsing import parse as parse, without_remarks as without_remarks
 from ndttt.counting._tables import (
     MAX_COUNT_DIGITS as MAX_COUNT_DIGITS,
     MAX_TABLE_CELLS as MAX_TABLE_CELLS,

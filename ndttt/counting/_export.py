@@ -42,6 +42,10 @@ _MAX_ROWS, _MAX_COLUMNS, _MAX_CHARACTERS = 1_048_576, 16_384, 32_767  # of a spr
 SPREADSHEET_DIGITS = 15
 
 
+class _Flag(str):
+    """`True` or `False`, where other tables have yes or no."""
+
+
 def export(table: "DataFrame", path: PathLike, *, format: str | None = None) -> Path:
     """Write a table to a file as csv, md, tex, json or xlsx. By default, the suffix decides."""
     chosen = format_name(format or Path(path).suffix)
@@ -75,6 +79,8 @@ def rows_of(table: "DataFrame") -> list[list[Any]]:
         raise BadInput(f"{quoted(table)} is not a DataFrame; make one with line_table()")
     body = table.astype(object).where(table.notna(), None).to_numpy().tolist()
     names = [name or "" for name in table.index.names]
+    if "is_over" in table.columns:  # so that pandas reads the table of positions back as it was
+        body = [[_Flag(cell) if isinstance(cell, bool) else cell for cell in row] for row in body]
     if names == [""] and not all(isinstance(c, int) or "=" in str(c) for c in table.columns):
         has_labels = any(isinstance(label, str) for label in table.index)
         if not has_labels and not all(str(column).isdigit() for column in table.columns):
@@ -143,14 +149,22 @@ def _json(rows: Rows) -> str:
     else:
         records = [dict(zip(map(as_text, head), row, strict=True)) for row in body]
     lines = ",\n".join(
-        "  " + json.dumps({name: _json_value(name, value) for name, value in record.items()})
+        "  "
+        + json.dumps(
+            {
+                name: _json_value(name, value, is_position="p_draw" in record)
+                for name, value in record.items()
+            }
+        )
         for record in records
     )
     return f'{{"format": "{JSON_FORMAT}", "version": {JSON_VERSION}, "rows": [\n{lines}\n]}}\n'
 
 
-def _json_value(name: str, value: Any) -> Any:
-    if value is None or isinstance(value, bool):
+def _json_value(name: str, value: Any, *, is_position: bool) -> Any:
+    if isinstance(value, _Flag):
+        return value == "True"
+    if value is None or isinstance(value, bool) or (is_position and "paths" not in name):
         return value
     is_label = name in _LABELS and isinstance(value, int) and abs(value) < 2**53
     return value if is_label else as_text(value)

@@ -13,7 +13,8 @@ from ndttt._formatting import digits
 Expression = Fraction | str | tuple[Any, ...]
 
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
-_PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, "^": 3, "!": 4}
+_ARITHMETIC["//"] = operator.floordiv
+_PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, "//": 2, "^": 3, "!": 4}
 _MAX_BITS = 20_000
 _MAX_STEPS = 500_000
 _MAX_SYMBOLIC_BITS = 200  # past this, SymPy could take minutes just to build an expression

@@ -146,6 +146,8 @@ def _attempts(
 ) -> Iterator[tuple[list[Identity], bool]]:
     """Each set of identities that would prove the formula, and whether it is regular."""
     formula = _written_out(substituted(formula, {"d": d or "d"}))
+    if isinstance(formula, tuple) and formula[0] == "//":  # a count is whole, so nothing is lost
+        formula = ("/", *formula[1:])
     totals = sums_in(formula)
     if d is not None:
         closed = substituted(parse(CLOSED_FORM), {"d": d})

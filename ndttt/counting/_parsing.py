@@ -17,27 +17,35 @@ _FUNCTIONS = {
     "factorial": "!",
     "pow": "^",
 }
-_TOKEN = re.compile(r"[0-9]+(?:\.[0-9]+)?|\.\.|[a-z]+|\S")
+_TOKEN = re.compile(r"[0-9]+(?:\.[0-9]+)?|\.\.|//|[a-z]+|\S")
 _INFIX = {"⊘": "/", "¦": "C"}
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _SPELLINGS = [
     (r"\\(?:left|right|limits|displaystyle|textstyle|bigg?[lr]?|q?quad)\b", " "),
     (r"\\[,;:! ()\[\]]|\$|</?math>|`", " "),
-    (r"\. (- |\[).*\b\d{4}\W*$", ""),  # the OEIS ends a formula with its author and date
     (r"[ .,;]+(?=[ }]*$)", ""),
-    (r"^([ {]*)[a-z]+(?:_\{?[a-z, ]+\}?)? ?(?:[(\[][a-z_, ]+[)\]])? ?:?=", r"\1"),  # L(n, d) =
     (r"\\over\b", " ⊘ "),
     (r"\\choose\b", " ¦ "),
+    (r"(\\[dt]?(?:frac|binom)) ?(\w)", r"\1{\2}"),  # LaTeX needs no braces around one character
+    (r"(\\[dt]?(?:frac|binom) ?\{(?:[^{}]|\{[^{}]*\})*\}) ?(\w)", r"\1{\2}"),
     (r"\\[dt]?(frac|binom)", r" \1 "),
     (r"\\sum|[σ∑]", " sum "),
     (r"\*\*", "^"),
     (r"\\(?:cdot|times)|[×·⋅]", "*"),
     (r"[−–]", "-"),
-    (r"//|[÷⁄∕]", "/"),
+    (r"[÷⁄∕]", "/"),
+    (r"\bfor (\w) in range\(((?:[^(),]|\([^()]*\))*)\)", r", \1 = 0..\2 - 1"),
+    (r"\bfor (\w) in range\(([^(),]*),((?:[^(),]|\([^()]*\))*)\)", r", \1 = \2..\3 - 1"),
     ("(?<![0-9])½", "(1/2)"),
     (r"\.\.\.|…|\bto\b", ".."),
     ("[⁰¹²³⁴⁵⁶⁷⁸⁹ⁿᵈⁱᵏ⁺⁻]+", r"^(\g<0>)"),
 ]
+_LEFT_SIDE = re.compile(  # such as L(n, d) =
+    r"([ {]*)([a-zA-Z]+)(?:_\{?[a-zA-Z, ]+\}?)? ?(?:[(\[][\w, ]+[)\]])? ?:?="
+)
+_CONDITION = re.compile(
+    r"[,;]? (for|with|where|when|if)\b(?! \w in range)|, ?(\\q?quad )?\w ?([>≥]|\\ge)"
+)
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹ⁿᵈⁱᵏ⁺⁻", "0123456789ndik+-")
 
 
@@ -47,15 +55,29 @@ def parse(text: str) -> Expression:
         raise BadInput(f'a formula is text such as "((n+2)^d - n^d)/2", not {quoted(text)}')
     if len(text) > MAX_LENGTH:
         raise TooLarge(f"a formula has at most {MAX_LENGTH} characters; shorten it")
-    text = " ".join(text.lower().lstrip("\ufeff").split())
+    text = without_remarks(text)[0]
+    both = {c for c in re.findall(r"\b[A-BD-Z]\b", text) if re.search(rf"\b{c.lower()}\b", text)}
+    text = re.sub(r"\w+", lambda word: word[0] if word[0] in both else word[0].lower(), text)
     for pattern, plain in _SPELLINGS:
         text = re.sub(pattern, plain, text)
+    if name := _LEFT_SIDE.match(text):
+        text = name[1] + text[name.end() :]
+        if name[2] not in "cnd" and re.search(rf"\b{name[2]}\(", text):
+            raise BadInput("this is a recurrence; give a formula that does not refer to itself")
     parser = _FormulaParser(text.translate(_RAISED))
     tree = parser.expression()
     parser.expect("")
     if stray := sorted(letters_in(tree) & {total[2] for total in sums_in(tree)}):
         raise BadInput(f"the formula uses {stray[0]} outside its sum; give the index a new letter")
     return tree
+
+
+def without_remarks(text: str) -> tuple[str, str]:
+    """A formula without its signature, and apart from it any condition such as "for n > 0"."""
+    text = " ".join(text.lstrip("\ufeff").split())
+    text = re.sub(r"^%F A\d{6} |\. (- |\[).*\b\d{4}\W*$", "", text)  # as in the OEIS
+    start = found.start() if (found := _CONDITION.search(text)) else len(text)
+    return text[:start], text[start:].strip(" ,;.$")
 
 
 class _FormulaParser:
@@ -105,7 +127,7 @@ class _FormulaParser:
         tree = self.signed()
         while True:
             ahead = self.tokens[-1]
-            operator = self.take("*", "/")
+            operator = self.take("*", "/", "//")
             if not operator and not (ahead[:1].isalnum() or ahead in _CLOSERS):
                 return tree
             tree = (operator or "*", tree, self.signed())

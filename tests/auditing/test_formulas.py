@@ -32,6 +32,13 @@ FACET_SUM = "sum(2^(d-i-1) n^i d! / (i! (d-i)!), i = 0 .. d-1)"
         "sum(i=0, d-1, 2^(d-i-1)*binomial(d,i)*n^i)",
         "Sum[2^(d-i-1) Binomial[d,i] n^i, {i, 0, d-1}]",
         "n^d ((1 + 2/n)^d - 1)/2",
+        "((N+2)^n - N^n)/2",
+        "((d+2)^D - d^D)/2",
+        "((n+2)^d - n^d)/2, n ≥ 2, d ≥ 1",
+        r"\frac12 \sum_{i=0}^{d-1} \binom di 2^{d-i} n^i",
+        r"\frac{(n+2)^{d} - n^d}2",
+        "sum(comb(d, i) * 2**(d-i-1) * n**i for i in range(d))",
+        "sum(comb(d, j) * 2**j * n**(d-j) for j in range(1, d+1)) // 2",
         "(2n+4)^d / 2^(d+1) - n^d/2",
     ],
 )
@@ -121,6 +128,12 @@ def is_proved(tree):
     return bool(steps) and all(step.holds for step in steps)
 
 
+def test_two_slashes_round_down():
+    assert not audit_formula("1//2*((n+2)**d-n**d)").passed
+    assert not audit_formula("((n+2)**d-n**d)//4*2").passed
+    assert audit_formula("((n+2)^d-n^d+1)//2").passed
+
+
 def test_a_sum_in_an_exponent_proves_nothing():
     assert not is_proved(parse(f"{CLOSED_FORM} + 0 * 2^sum(1/n, i = 0..d-1)"))
 
@@ -133,6 +146,9 @@ def test_a_sum_in_an_exponent_proves_nothing():
         ("a(n) = Sum_{k=0..n-1} 2^(n-k-1)*binomial(n,k)*5^k.", {"n": 5}),
         ("3n^2+6n+4", {"d": 3}),
         ("2k + 2", {"d": 2}),
+        ("L(n,2) = 2n+2 for d=2", {"d": 2}),
+        ("%F A000000 a(n) = 7^n/2 - 5^n/2, with a(0)=0.", {"n": 5}),
+        ("(1002^d - 1000^d)/2", {"n": 1000}),
         ("sum(2^(3-i) C(4,i) n^i, i = 0..3)", {"d": 4}),
     ],
 )
@@ -163,6 +179,7 @@ def test_a_near_miss_is_explained(text, words):
     ("text", "error", "words"),
     [
         ("__import__('os').getcwd()", BadInput, "unknown word 'import'"),
+        ("a(n) = 8*a(n-1) - 15*a(n-2).", BadInput, "a recurrence"),
         ("n.real", BadInput, "unknown word"),
         ("(n+2", BadInput, r"at its end; it needs '\)'"),
         ("n + * d", BadInput, "a number, n, d"),

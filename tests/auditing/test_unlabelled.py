@@ -128,3 +128,59 @@ def test_labels_can_be_given(run_ndttt):
 def test_a_shift_may_reach_a_side_below_zero():
     table = lines([["n\\d", *range(6)], *([n, *row] for n, row in enumerate(ARRAY))])
     assert (audit(table).diagnosis.n_shift, audit(table).diagnosis.still_wrong) == (-1, 0)
+
+
+WIKI = """{| class="wikitable"
+|+ Lines
+! rowspan="2" colspan="2" | !! colspan="3" | Width (''n'')
+|-
+! 3 !! 4 !! 5
+|-
+! rowspan="2" | Dimension (''d'')
+! 2
+| 8 || 10 || 12
+|-
+! 3
+| 49 || [[Qubic|77]]<ref>Somebody, 1980</ref> || 109
+|}"""
+HTML = "<table><tr><th>d\\n<th>3<th>4<tr><th>3<td>49</td><td><b>77</b><sup>[1]</sup></table>"
+
+
+@pytest.mark.parametrize(
+    ("table", "cells"),
+    [
+        (WIKI, 6),
+        (HTML, 2),
+        ("\t\tWidth (n)\n\t\t3\t4\t5\nDimension (d)\t2\t8\t10\t12\n3\t49\t77[3]\t109", 6),
+        ("\tDimension\n2\t3\t4\nSide\t3\t8\t49\t272\n4\t10\t77†\t520", 6),
+        ("d\t1\t2\t3\t4\t5\nlines\t1\t10\t77\t520\t3376", 5),
+        ("3^2 8\n3^3 49\n4^3 77\n", 3),
+        ("3,2,8\n3,3,49\n4,3,77\n5,3,109\n4,4,520", 5),
+        ("{{8, 10, 12}, {49, 77, 109}}", 6),
+        ("[[  8  10  12]\n [ 49  77 109]]", 6),
+        ("Board,Win length,Lines\n7x6,4,69\n10x10,5,192\n4x4x4,4,77\n5^3,4,302", 4),
+        ("Game,Lines\nGomoku (15x15),572\nQubic,77", 2),
+        ("Board\tStraight lines\tDiagonal lines\tTotal\n3x3\t6\t2\t8\n4x4x4\t48\t28\t77", 2),
+    ],
+)
+def test_a_table_as_it_is_copied_shows_its_one_error(table, cells):
+    report = audit(table)
+    assert (report.cells, [(f.given, f.expected) for f in report.wrong]) == (cells, [("77", 76)])
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "n,lines (2D),lines (3D)\n3,49,272\n4,76,520\n5,109,888",
+        "Side,Lines in 3D\n3,8\n4,10\n5,12\n6,14",
+        "Dimension\tLines\n1\t8\n2\t49\n3\t272\n4\t1441",
+        "Dimension (d)\tWidth (n)\n\t2\t3\t4\n3\t8\t49\t272\n4\t10\t76\t520\n5\t12\t109\t888",
+    ],
+)
+def test_what_a_header_says_comes_before_what_the_figures_suggest(table):
+    assert not audit(table).passed
+
+
+def test_a_row_that_has_lost_a_merged_cell_is_not_skipped():
+    with pytest.raises(BadInput, match="row 3 is shorter"):
+        audit("n\td\tlines\n3\t2\t8\n3\t49\n4\t273\n")

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from ndttt import BadInput, Game, Position, TooLarge
-from ndttt.counting import census, export, positions
+from ndttt.counting import census, export, format_table, positions
 from ndttt.rules import canonical, symmetries, transform
 
 
@@ -139,8 +139,14 @@ def test_it_is_exported_like_any_table(suffix, tmp_path):
         again = (pd.read_csv if suffix == "csv" else pd.read_excel)(path)
         assert list(again.board) == list(table.board)
         assert again.value.isna().all()
+        assert again.is_over.equals(table.is_over)
     else:
         assert all(board in path.read_text(encoding="utf-8") for board in table.board[:20])
+
+
+def test_json_keeps_the_types():
+    row = json.loads(format_table(positions("2^2"), "json"))["rows"][0]
+    assert (row["is_over"], row["value"], row["best_moves"]) == (False, 1, [1, 2, 3, 4])
 
 
 def test_the_command(run_ndttt, tmp_path):
