@@ -1,5 +1,6 @@
 """`audit_formula`: what a formula's letters mean, where it is wrong, and whether it is proved."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -55,7 +56,10 @@ def audit_formula(text: str, *, n: int | None = None, d: int | None = None) -> F
     LaTeX. If it is for just one side or one dimension, `n` or `d` can say which.
     """
     typed, calculator = parse(text), Calculator()
-    readings = list(_readings(typed, calculator, _given(n, d)))
+    condition = without_remarks(text)[1]
+    said = {name: int(value) for name, value in re.findall(r"\b([nd]) ?= ?(\d+)", condition)}
+    fixed = _given(n, d) or _given(said.get("n"), said.get("d"))
+    readings = list(_readings(typed, calculator, fixed))
     tried = [_try(substituted(typed, r.letters), r.boards(_SMALL), calculator) for r in readings]
     best = min(range(len(readings)), key=lambda at: _misfit(tried[at]))
     reading, checked = readings[best], list(tried[best])
@@ -69,7 +73,7 @@ def audit_formula(text: str, *, n: int | None = None, d: int | None = None) -> F
     notes = [f"Read as {written(tree)}"]
     if renamed := [f"{old} is {_NAMES[new]}" for old, new in reading.letters.items() if old != new]:
         notes.append(f"Assumed that your {', and that your '.join(renamed)}.")
-    if condition := without_remarks(text)[1]:
+    if condition and not said:
         notes.append(f"The words {quoted(condition)} were left out.")
     table = report_of(checked, notes, diagnose(checked))
     return FormulaAudit(

@@ -24,7 +24,7 @@ Given = Sequence[int] | None
 _VOTERS, _LARGEST_VOTER, _FINALISTS = 40, 10**60, 4
 _ASK = "add a header, or give the labels, as in --n 3..6 --d 2..4"
 _SAID = {
-    "n": r"\b(?:n ?=|side(?: of)?) ?(\d{1,9})\b(?! ?\.\.)",
+    "n": r"\b(?:n ?=|side(?: of)?) ?(\d{1,9})\b(?! ?\.\.)|\b(\d{1,9}) ?[x×] ?(?:\.\.\.|…)|x(\d{1,9})x\.\.",
     "d": r"\b(?:d ?= ?(\d{1,4})\b(?! ?\.\.)|(\d{1,4})[- ]?(?:d\b|dimension))",
 }
 _TRIM = re.compile(r"^[\[{(]+|(\(list;.*|\.\.\.|[…\]}),;])+$")
@@ -106,7 +106,8 @@ def _block_of(grid: Grid) -> _Block | None:
     run = max(runs, key=lambda run: sum(len(cells) for _, cells in run))
     limit_cells(sum(len(cells) for _, cells in run))
     notes = [f"Only rows {run[0][0]} to {run[-1][0]} were checked."] * (len(runs) > 1)
-    heading = next((cells for number, cells in lines[::-1] if number < run[0][0]), [])
+    above = [cells for number, cells in lines if number < run[0][0]][-2:]  # a title and a header
+    heading = [cell for cells in above[::-1] for cell in cells]
     top = run[0][1]
     across = _counts_up([cell for cell in top if cell][1:]) if len(run) > 1 else []
     run = run[bool(across) :]
@@ -197,11 +198,12 @@ def _as_headed(block: _Block, likely: _Labelling) -> _Labelling:
     """What the words above the figures say comes before what the figures suggest."""
     words, axes = " ".join(block.heading).lower(), dict(zip("nd", likely.axes(), strict=True))
     said = {
-        name: [int("".join(number)) for number in re.findall(pattern, words)]
+        name: list(dict.fromkeys(int("".join(number)) for number in re.findall(pattern, words)))
         for name, pattern in _SAID.items()
     }
     first = axes_in(block.heading[0]) if block.heading and block.index else []
-    is_running_number = block.heading[:1] == ["n"] and not said["d"]  # as in the OEIS
+    could_be_side = said["d"] or ("line" in words and len(axes["n"]) > 1)
+    is_running_number = block.heading[:1] == ["n"] and not could_be_side  # as in the OEIS
     if first in (["n"], ["d"]) and not is_running_number:
         said[first[0]] = block.index
     n, d = (said[name] or axes[name] for name in "nd")

@@ -43,8 +43,10 @@ _SPELLINGS = [
 _LEFT_SIDE = re.compile(  # such as L(n, d) =
     r"([ {]*)([a-zA-Z]+)(?:_\{?[a-zA-Z, ]+\}?)? ?(?:[(\[][\w, ]+[)\]])? ?:?="
 )
-_CONDITION = re.compile(
-    r"[,;]? (for|with|where|when|if)\b(?! \w in range)|, ?(\\q?quad )?\w ?([>≥]|\\ge)"
+_CONDITION = re.compile(  # it must say nothing about any value, except that a(0) = 0
+    r"(,|;|,? (for|with|where|when)\b|,? ?\\q?quad)[ $]*"
+    r"(\w(, ?\w)? ?(>=?|≥|\\geq?) ?[0-2]|[nd] ?= ?\d+|\w\(0\) ?= ?0)"
+    r"((,|;| with| and| )+(\w ?(>=?|≥|\\geq?) ?[0-2]|\w\(0\) ?= ?0))*[ .$]*$"
 )
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹ⁿᵈⁱᵏ⁺⁻", "0123456789ndik+-")
 

@@ -163,6 +163,7 @@ def test_a_formula_for_one_side_or_one_dimension(text, only_for):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
+        ("2n+2 for d = 3", "Wrong: 3^3"),
         ("3n^2+6n+5", "d = 3 is too high by 1"),
         ("(5^(d+1) - 3^(d+1))/2", "The dimension is shifted by 1"),
         ("T(n,k) = ((n+1)^k - (n-1)^k)/2.", "every cell is right"),
@@ -180,6 +181,7 @@ def test_a_near_miss_is_explained(text, words):
     [
         ("__import__('os').getcwd()", BadInput, "unknown word 'import'"),
         ("a(n) = 8*a(n-1) - 15*a(n-2).", BadInput, "a recurrence"),
+        (f"{CLOSED_FORM} for d < 50, and 7 after", BadInput, "unknown word 'for'"),
         ("n.real", BadInput, "unknown word"),
         ("(n+2", BadInput, r"at its end; it needs '\)'"),
         ("n + * d", BadInput, "a number, n, d"),

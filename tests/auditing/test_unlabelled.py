@@ -172,6 +172,8 @@ def test_a_table_as_it_is_copied_shows_its_one_error(table, cells):
     "table",
     [
         "n,lines (2D),lines (3D)\n3,49,272\n4,76,520\n5,109,888",
+        "n,lines\n3,10\n4,12\n5,14\n6,16",
+        "Lines on the 4x4x...x4 board\nd\tLines\n2\t8\n3\t49\n4\t272\n5\t1441",
         "Side,Lines in 3D\n3,8\n4,10\n5,12\n6,14",
         "Dimension\tLines\n1\t8\n2\t49\n3\t272\n4\t1441",
         "Dimension (d)\tWidth (n)\n\t2\t3\t4\n3\t8\t49\t272\n4\t10\t76\t520\n5\t12\t109\t888",
