@@ -24,7 +24,7 @@ Given = Sequence[int] | None
 _VOTERS, _LARGEST_VOTER, _FINALISTS = 40, 10**60, 4
 _ASK = "add a header, or give the labels, as in --n 3..6 --d 2..4"
 _SAID = {
-    "n": r"\b(?:n ?=|side(?: of)?) ?(\d{1,9})\b(?! ?\.\.)|\b(\d{1,9}) ?[x×] ?(?:\.\.\.|…)|x(\d{1,9})x\.\.",
+    "n": r"\b(?:n ?=|side(?: of)?) ?(\d{1,9})\b(?! ?\.\.)|(\d{1,9}) ?[x×] ?(?:\.\.\.|…)",
     "d": r"\b(?:d ?= ?(\d{1,4})\b(?! ?\.\.)|(\d{1,4})[- ]?(?:d\b|dimension))",
 }
 _TRIM = re.compile(r"^[\[{(]+|(\(list;.*|\.\.\.|[…\]}),;])+$")
