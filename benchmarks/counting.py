@@ -1,4 +1,4 @@
-"""`Game.line_array` against `numpy.full`, and the census against its budget.
+"""`Game.line_array` against `numpy.full`, and the census and the table of positions against their budgets.
 
     python benchmarks/counting.py
 
@@ -45,9 +45,9 @@ def line_array_rows(name, goals):
     yield "its peak memory", goals[1], f"{peak:.3f}x of {lines.nbytes / 1e6:.0f} MB", ""
 
 
-def census_row(name, goal):
-    """The whole command, start-up included, sampled every 10 ms."""
-    command = [sys.executable, "-m", "ndttt", "census", name, "--json"]
+def run_python(*arguments):
+    """Return what a process printed and what it cost, start-up included, sampled every 10 ms."""
+    command = [sys.executable, *arguments]
     child = psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
     seconds = peak = 0
     with contextlib.suppress(psutil.Error):
@@ -56,9 +56,19 @@ def census_row(name, goal):
             seconds = sum(sum(member.cpu_times()[:2]) for member in family)
             peak = max(peak, sum(member.memory_info().rss for member in family))
             time.sleep(0.01)
-    positions = json.loads(child.communicate()[0])["positions"]
-    measured = f"{seconds:.1f} s, {peak / 1e6:.0f} MB"
-    return f"`ndttt census {name}`, {positions:,} positions", goal, measured, ""
+    return child.communicate()[0], f"{seconds:.1f} s, {peak / 1e6:.0f} MB"
+
+
+def census_row(arguments, goal):
+    output, cost = run_python("-m", "ndttt", "census", *arguments.split(), "--json")
+    positions = json.loads(output)["positions"]
+    return f"`ndttt census {arguments}`, {positions:,} positions", goal, cost, ""
+
+
+def positions_row(arguments, goal):
+    call = f"positions({arguments})"
+    output, cost = run_python("-c", f"from ndttt.counting import positions; print(len({call}))")
+    return f"`{call}`, {int(output):,} rows", goal, cost, ""
 
 
 if __name__ == "__main__":
@@ -67,6 +77,11 @@ if __name__ == "__main__":
         *line_array_rows("1200,1300,5", ["", ""]),
         census_row("4^2", "15 s, 2 GB"),
         census_row("1,16,16", "(the slowest shape)"),
+        census_row("3^3 --max-ply 6", "a few seconds"),
+        census_row("5^2 --max-ply 5", "a few seconds"),
+        positions_row("'3^3', max_ply=6", "a few seconds"),
+        positions_row("'5^2', max_ply=5", "a few seconds"),
+        positions_row("'4^2', up_to_symmetry=True", ""),
     ]
     print("| measure | goal | measured | peer |\n|---|---|---|---|")
     for row in rows:
