@@ -1,4 +1,4 @@
-"""`Game.line_array` against `numpy.full`, and the census and the table of positions against their budgets.
+"""`Game.line_array` against `numpy.full`, and the cost of `census` and `positions`.
 
     python benchmarks/counting.py
 

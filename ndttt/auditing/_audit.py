@@ -17,7 +17,7 @@ from ndttt.auditing._headers import find_table, is_named, table_of_rows
 from ndttt.auditing._judging import judge_claims
 from ndttt.auditing._reading import read_grids
 from ndttt.auditing._report import Audit, report_of
-from ndttt.auditing._unlabelled import infer_claims
+from ndttt.auditing._unlabelled import SpoiltFigure, infer_claims
 from ndttt.counting import MAX_TABLE_CELLS
 
 
@@ -52,6 +52,14 @@ def audit(
                     return report_of(*judge_claims(read_claims(long, rows)))
             raise
 
+    def if_figures_fit() -> Audit | None:
+        try:
+            return without_header()
+        except SpoiltFigure:
+            raise
+        except BadInput:
+            return None
+
     if table and is_named(table.header):
         if sides or dimensions:
             raise BadInput("the table's header already gives its labels; leave out --n and --d")
@@ -62,12 +70,11 @@ def audit(
     try:
         report = report_of(*judge_claims(read_claims(table, rows)))
     except BadInput:
-        with suppress(BadInput):
-            return without_header()
-        raise
+        if (unlabelled := if_figures_fit()) is None:
+            raise
+        return unlabelled
     if 2 * len(report.wrong) > report.cells and not report.diagnosis:
-        with suppress(BadInput):
-            return without_header()
+        return report if (unlabelled := if_figures_fit()) is None else unlabelled
     return report
 
 

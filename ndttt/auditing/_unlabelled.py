@@ -30,9 +30,14 @@ _SAID = {
 _TRIM = re.compile(r"^[\[{(]+|(\(list;.*|\.\.\.|[…\]}),;])+$")
 
 
+class SpoiltFigure(BadInput):
+    """The figures show what the labels are, but one cell cannot be read."""
+
+
 class _Figure(NamedTuple):
-    number: WrittenNumber | None  # None in an empty cell
+    number: WrittenNumber | None  # None in an empty or spoilt cell
     place: str
+    text: str
 
 
 @dataclass(frozen=True)
@@ -80,6 +85,12 @@ def infer_claims(grids: Iterable[Grid], n: Given, d: Given, rows: str | None) ->
             "row that is either wide (d\\n, 3, 4, 5) or long (n, d, lines)"
         )
     block, labelling = max(found, key=lambda pair: _merit(*pair))
+    for number, place, text in block.figures:
+        if not number and not is_blank(text):
+            raise SpoiltFigure(
+                f"{place}: cannot read {quoted(text)} as a number; write the count in digits, or "
+                "leave the cell empty"
+            )
     notes = [f"Read as {labelling}, as you said."]
     if not (n and d):
         notes = [f"Some labels are missing. Assumed that the figures are {labelling}."]
@@ -88,9 +99,10 @@ def infer_claims(grids: Iterable[Grid], n: Given, d: Given, rows: str | None) ->
         if is_beside and (shift := labels[0] - block.index[0]):
             sign = "+" if shift > 0 else "-"
             notes.append(f"So {name} is the number beside each figure {sign} {abs(shift)}.")
+    pairs = zip(block.figures, labelling.boards, strict=True)
     claims = [
         Claim({"n": side, "d": dimensions}, "lines", number, place, f"d={dimensions}", f"n={side}")
-        for (number, place), (side, dimensions) in zip(block.figures, labelling.boards, strict=True)
+        for (number, place, _), (side, dimensions) in pairs
         if number
     ]
     return ClaimedCounts(claims, notes + block.notes)
@@ -117,7 +129,7 @@ def _block_of(grid: Grid) -> _Block | None:
         index, heading = across, [top[0]] if across else heading
     rows = [
         [
-            _figure(cell, f"row {number}, column {at}")
+            _Figure(read_number(cell), f"row {number}, column {at}", cell)
             for at, cell in enumerate(cells, 1)
             if at > has_labels
         ]
@@ -139,10 +151,13 @@ def _is_data(cells: list[str]) -> bool:
     filled = [cell for cell in cells if not is_blank(cell)]
     if re.fullmatch(r"[0-9]\S*", " ".join(filled)):
         return True
-    if len(filled) > EVIDENCE and filled[0].isalpha() and all(map(read_number, filled[1:])):
+    first, *rest = filled
+    if len(rest) > 1 and all(map(read_number, rest)) and not _counts_up(rest):
+        return True  # a row with a spoilt first cell must not pass for a title
+    if len(rest) >= EVIDENCE and first.isalpha() and all(map(read_number, rest)):
         return True
     numbers = sum(bool(read_number(cell) or read_label(cell)) for cell in filled)
-    return 2 * numbers >= len(filled) and bool(read_label(filled[0]) or read_number(filled[0]))
+    return 2 * numbers >= len(filled) and bool(read_label(first) or read_number(first))
 
 
 def _counts_up(cells: list[str]) -> list[int]:
@@ -150,15 +165,6 @@ def _counts_up(cells: list[str]) -> list[int]:
     numbers = [label[1] for label in map(read_label, cells) if label]
     is_index = len(numbers) == len(cells) > 1 and all(b == a + 1 for a, b in pairwise(numbers))
     return numbers if is_index and numbers != [0, 1] else []
-
-
-def _figure(cell: str, place: str) -> _Figure:
-    if not (number := read_number(cell)) and not is_blank(cell):
-        raise BadInput(
-            f"{place}: cannot read {quoted(cell)} as a number; write the count in digits, or leave "
-            "the cell empty"
-        )
-    return _Figure(number, place)
 
 
 def _label(block: _Block, n: Given, d: Given, rows: str | None) -> _Labelling:
@@ -285,7 +291,7 @@ def _is_convincing(block: _Block, labelling: _Labelling) -> bool:
 def _doubt(block: _Block, labelling: _Labelling) -> str:
     """A row or column may look wrong only because the labels do not go up in ones."""
     pairs = zip(block.figures, labelling.boards, strict=True)
-    cells = [(number, place, board) for (number, place), board in pairs if number]
+    cells = [(number, place, board) for (number, place, _), board in pairs if number]
     wrong = [cell for cell in cells if not cell[0].fits(_near(cell[0], cell[2]) or 0)]
     places = {place for _, place, _ in wrong}
     for axis, first in enumerate(labelling.boards[0]):

@@ -186,3 +186,13 @@ def test_what_a_header_says_comes_before_what_the_figures_suggest(table):
 def test_a_row_that_has_lost_a_merged_cell_is_not_skipped():
     with pytest.raises(BadInput, match="row 3 is shorter"):
         audit("n\td\tlines\n3\t2\t8\n3\t49\n4\t273\n")
+
+
+@pytest.mark.parametrize("spoilt", ["#DIV/0!", "about 1"])
+@pytest.mark.parametrize("column", range(3))
+@pytest.mark.parametrize("row", range(4))
+def test_a_row_with_a_spoilt_cell_is_never_skipped(row, column, spoilt):
+    rows = [[str(count(n, d)) for d in (2, 3, 4)] for n in (2, 3, 4, 5)]
+    rows[row][column] = spoilt
+    with pytest.raises(BadInput, match=f"row {row + 1}, column {column + 1}"):
+        audit("\n".join(map(",".join, rows)))
