@@ -18,6 +18,7 @@ from ndttt.auditing._report import FormulaAudit, report_of
 from ndttt.counting import (
     Calculator,
     Expression,
+    RootError,
     closed_form,
     letters_in,
     parse,
@@ -34,6 +35,8 @@ _LARGE = [(13, 11), (20, 17), (37, 24), (101, 31), (3, 40)]
 _ONE_AXIS = range(1, 13)  # the values that are tried, if there is only one letter
 _LARGEST = {"n": 10**9, "d": 1000}  # of the formula's own numbers that are tried
 _MOST_SUSPECTS = 12
+_BOUND = re.compile(r"\b(\w)(?:, ?(\w))? ?(>=?|≥|\\geq?) ?(\d)")
+_ROOT = WrittenNumber(Fraction(-1, 2), "a root")
 _NAMES = {"n": "the side n", "d": "the dimension d"}
 
 
@@ -43,10 +46,21 @@ class _Letters(NamedTuple):
     letters: dict[str, str]
     fixed: dict[str, int]
 
-    def boards(self, boards: Boards) -> Boards:
-        """The same boards, moved to the one side or dimension if there is one."""
+    def boards(self, boards: Boards, condition: str) -> Boards:
+        """Those that meet the condition, moved to the one side or dimension if there is one."""
+        least = {
+            self.letters.get(letter): int(bound) + (sign == ">")
+            for *letters, sign, bound in _BOUND.findall(condition.lower())
+            for letter in letters
+        }
         n, d = self.fixed.get("n"), self.fixed.get("d")
-        return list(dict.fromkeys((n or side, d or dimensions) for side, dimensions in boards))
+        return list(
+            dict.fromkeys(
+                (n or side, d or dimensions)
+                for side, dimensions in boards
+                if side >= least.get("n", 0) and dimensions >= least.get("d", 0)
+            )
+        )
 
 
 def audit_formula(text: str, *, n: int | None = None, d: int | None = None) -> FormulaAudit:
@@ -60,21 +74,28 @@ def audit_formula(text: str, *, n: int | None = None, d: int | None = None) -> F
     said = {name: int(value) for name, value in re.findall(r"\b([nd]) ?= ?(\d+)", condition)}
     fixed = _given(n, d) or _given(said.get("n"), said.get("d"))
     readings = list(_readings(typed, calculator, fixed))
-    tried = [_try(substituted(typed, r.letters), r.boards(_SMALL), calculator) for r in readings]
+    tried = [
+        _try(substituted(typed, reading.letters), reading.boards(_SMALL, condition), calculator)
+        for reading in readings
+    ]
     best = min(range(len(readings)), key=lambda at: _misfit(tried[at]))
     reading, checked = readings[best], list(tried[best])
     tree = substituted(typed, reading.letters)
     if _all_right(checked):
-        checked += _try(tree, _new(reading.boards(_LARGE), checked), calculator)
+        checked += _try(tree, _new(reading.boards(_LARGE, condition), checked), calculator)
+    if any(claim.figure is _ROOT for claim, _ in checked):
+        checked = [pair for pair in checked if pair[0].figure is not _ROOT]
+        if _all_right(checked):
+            raise BadInput("the formula has a fractional power; write it with whole powers only")
     steps = counting.prove(tree, **reading.fixed)
     if _all_right(checked) and not (steps and all(step.holds for step in steps)):
         steps = ()  # the steps do not fit this formula's terms, which is no fault of the formula
-        checked += _hunt(tree, _new(reading.boards(_suspects(tree)), checked))
+        checked += _hunt(tree, _new(reading.boards(_suspects(tree), condition), checked))
     notes = [f"Read as {written(tree)}"]
     if renamed := [f"{old} is {_NAMES[new]}" for old, new in reading.letters.items() if old != new]:
         notes.append(f"Assumed that your {', and that your '.join(renamed)}.")
     if condition and not said:
-        notes.append(f"The words {quoted(condition)} were left out.")
+        notes.append(f"No board outside your condition {quoted(condition)} was tried.")
     table = report_of(checked, notes, diagnose(checked))
     return FormulaAudit(
         **vars(table), expression=counting.shown(tree), steps=steps, only_for=reading.fixed
@@ -107,6 +128,11 @@ def _readings(
     else:
         yield _Letters({letters[0]: "d" if letters == ["d"] else "n"}, {})
         values = [_figure(tree, {letters[0]: at}, calculator).value for at in _ONE_AXIS]
+        if values[1:] == [closed_form(at, at) for at in _ONE_AXIS[1:]]:
+            raise BadInput(
+                "the formula seems to be for the boards whose side equals their dimension, which "
+                "cannot be audited on their own; give the dimension a letter of its own"
+            )
         side = int(values[1]) // 2 - 1  # if the letter is d, as n^2 has 2n + 2 lines
         for other in [*range(2, 101), *[side] * (100 < side <= _LARGEST["n"])]:
             rows = {"n": [closed_form(other, at) for at in _ONE_AXIS]}
@@ -142,6 +168,8 @@ def _try(tree: Expression, boards: Boards, calculator: Calculator) -> Checked:
 def _figure(tree: Expression, letters: dict[str, int], calculator: Calculator) -> WrittenNumber:
     try:
         value = calculator.value(tree, letters)
+    except RootError:
+        return _ROOT
     except ArithmeticError:
         return WrittenNumber(Fraction(-1, 2), "undefined")  # equal to no count
     top, bottom = value.as_integer_ratio()
@@ -163,7 +191,8 @@ def _hunt(tree: Expression, boards: Boards) -> Checked:
     calculator = Calculator()
     for board in boards:
         with suppress(TooLarge):
-            if not _all_right(checked := _try(tree, [board], calculator)):
+            checked = _try(tree, [board], calculator)
+            if not _all_right(checked) and checked[0][0].figure is not _ROOT:
                 return checked
     return []
 

@@ -63,6 +63,7 @@ _SCIENTIFIC = re.compile(
 )
 _PASTED_TEXT = re.compile(
     r"[\r\n]|<tr\b|^\s*\{\{|^\s*(\[\s*\{|\{\s*\")|^\s*$|^[\s\[{]*\d+([,;\s]+\d+){2}[^a-zA-Z]*(\(list;.*)?$"
+    r"|(\d, .{0,12}){3}\d| & .{0,200}\\\\"
 )  # it cannot be a file's name
 
 MAX_FILE_BYTES = 20_000_000
@@ -331,7 +332,7 @@ def read_number(text: str, *, three_places: bool = False) -> WrittenNumber | Non
     if lost > 0 and (is_float or whole.endswith("0" * lost)):
         slack = 10**lost - 1  # a spreadsheet may cut the digits off, or round them
     if match.re is _SCIENTIFIC:
-        if power > len(part):
+        if power > len(part) and value:
             slack = max(slack, 10 ** (power - len(part)) // 2)
         if slack:
             return WrittenNumber(value, text.upper() if "e" in text else text, slack)

@@ -110,7 +110,7 @@ def infer_claims(grids: Iterable[Grid], n: Given, d: Given, rows: str | None) ->
 
 def _block_of(grid: Grid) -> _Block | None:
     """The longest run of rows that hold numbers."""
-    lines = [(number, _trimmed(cells, grid)) for number, cells in filled_rows(grid)]
+    lines = [(number, _trimmed(cells, grid)) for number, cells in _captioned(grid)]
     lines = [line for line in lines if not all(map(is_blank, line[1]))]
     runs = [list(run) for is_data, run in groupby(lines, lambda x: _is_data(x[1])) if is_data]
     if not runs:
@@ -138,10 +138,27 @@ def _block_of(grid: Grid) -> _Block | None:
     return _Block(rows, index, notes, heading) if any(rows) else None
 
 
+def _captioned(grid: Grid) -> Iterator[tuple[int, list[str]]]:
+    """The rows. A caption such as `Table 2:` is parted from any figures that share its row."""
+    rows = list(filled_rows(grid))
+    has_one_colon = sum(":" in cell for _, cells in rows for cell in cells) == 1
+    for number, cells in rows:
+        words, _, rest = "\t".join(cells).partition(":")
+        figures = [cell.strip() for cell in rest.strip().split("\t")]
+        if has_one_colon and words[:1].isalpha() and len(figures) > 1 and not _counts_up(figures):
+            yield number - 1, words.split("\t")
+            cells = figures
+        yield number, cells
+
+
 def _trimmed(cells: list[str], grid: Grid) -> list[str]:
     """The cells without brackets and dots around them, and with a label such as `3:` apart."""
     cells = [*cells[0].split(":", 1), *cells[1:]]
-    cells = [_TRIM.sub("", cell).strip() for cell in cells]
+    last = max((at for at, cell in enumerate(cells) if not is_blank(cell)), default=0)
+    cells = [  # dots between figures stand for an unknown number of them, so they are no blank
+        "(...)" if cell in ("...", "…") and at < last else _TRIM.sub("", cell).strip()
+        for at, cell in enumerate(cells)
+    ]
     while cells and is_blank(cells[-1]):
         cells.pop()
     return [cell for cell in cells if cell] if grid.by_spaces and cells[:1] != [""] else cells

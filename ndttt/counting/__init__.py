@@ -29,6 +29,7 @@ from ndttt.counting._export import (
 from ndttt.counting._expressions import (
     Calculator as Calculator,
     Expression as Expression,
+    RootError as RootError,
     letters_in as letters_in,
     parts as parts,
     substituted as substituted,

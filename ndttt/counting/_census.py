@@ -69,7 +69,7 @@ class Census(Tally):
     def __repr__(self) -> str:
         classes = self.up_to_symmetry
         return (
-            f"{self.game}{_up_to(self.max_ply)}: {self.positions:,} positions "
+            f"{self.game}{_up_to(self.max_ply)}: {counted(self.positions, 'position')} "
             f"({classes.positions:,} up to symmetry)\n"
             f"terminal: {self.terminal:,} = {_results(self.x_wins, self.o_wins, self.draws)}\n"
             f"terminal, up to symmetry: {classes.terminal:,} = "

@@ -76,7 +76,9 @@ def rows_of(table: "DataFrame") -> list[list[Any]]:
     import pandas as pd
 
     if not isinstance(table, pd.DataFrame):
-        raise BadInput(f"{quoted(table)} is not a DataFrame; make one with line_table()")
+        raise BadInput(
+            f"{quoted(table)} is not a DataFrame; make one with line_table() or .table()"
+        )
     body = table.astype(object).where(table.notna(), None).to_numpy().tolist()
     names = [name or "" for name in table.index.names]
     if "is_over" in table.columns:  # so that pandas reads the table of positions back as it was

@@ -74,6 +74,10 @@ def written(tree: Expression, around: float = 0) -> str:
     return f"({text})" if level < around else text
 
 
+class RootError(ArithmeticError):
+    """A power has a fraction as its exponent. The value may exist, but we do not compute it."""
+
+
 class Calculator:
     """Evaluates trees. A value that is undefined, or not rational, is an `ArithmeticError`."""
 
@@ -105,6 +109,8 @@ def calculate(name: str, left: Fraction, right: Fraction = Fraction(0)) -> Fract
         _limit(_bits(left) + _bits(right))
         return Fraction(_ARITHMETIC[name](left, right))
     if name == "^":
+        if right.denominator != 1:
+            raise RootError
         _limit((_bits(left) - 1) * abs(_whole(right)))
         return left ** _whole(right)
     top = _whole(left)

@@ -30,6 +30,7 @@ _SPELLINGS = [
     (r"(\\[dt]?(?:frac|binom) ?\{(?:[^{}]|\{[^{}]*\})*\}) ?(\w)", r"\1{\2}"),
     (r"\\[dt]?(frac|binom)", r" \1 "),
     (r"\\sum|[σ∑]", " sum "),
+    (r"\\ell\b|ℓ", " l "),
     (r"\*\*", "^"),
     (r"\\(?:cdot|times)|[×·⋅]", "*"),
     (r"[−–]", "-"),
@@ -41,7 +42,7 @@ _SPELLINGS = [
     ("[⁰¹²³⁴⁵⁶⁷⁸⁹ⁿᵈⁱᵏ⁺⁻]+", r"^(\g<0>)"),
 ]
 _LEFT_SIDE = re.compile(  # such as L(n, d) =
-    r"([ {]*)([a-zA-Z]+)(?:_\{?[a-zA-Z, ]+\}?)? ?(?:[(\[][\w, ]+[)\]])? ?:?="
+    r"([ {]*)([a-zA-Z]+)(?:_\{[a-zA-Z, ]+\}|_[a-zA-Z]+)? ?(?:[(\[][\w, ]+[)\]])? ?:?="
 )
 _CONDITION = re.compile(  # it must say nothing about any value, except that a(0) = 0
     r"(,|;|,? (for|with|where|when)\b|,? ?\\q?quad)[ $]*"

@@ -19,6 +19,11 @@ FACET_SUM = "sum(2^(d-i-1) n^i d! / (i! (d-i)!), i = 0 .. d-1)"
         "((n+2)^d - n^d)/2",
         "L(n, d) = ((N + 2)**D - N**D) // 2",
         "0.5[(n+2)ᵈ − nᵈ]",
+        "Sum_{i=0..d-1} 2^(d-i-1)*binomial(d,i)*n^i",
+        "Sum_{k=1..d} binomial(d,k)*2^(k-1)*n^(d-k).",
+        r"sum_{i=0}^{d-1} 2^{d-i-1} C(d,i) n^i",
+        r"L_{n,d} = \frac{(n+2)^d - n^d}{2}",
+        r"\frac{(\ell+2)^{m}-\ell^{m}}{2}",
         "½((n+2)ᵈ − nᵈ)",
         "((n+2)^d - n^d) ⁄ 2",
         r"$\frac{1}{2}\sum_{i=0}^{d-1} 2^{d-i} \binom{d}{i} n^i$",
@@ -228,3 +233,26 @@ def test_any_text_gives_a_result_or_a_message(text):
     with contextlib.suppress(BadInput):
         result = audit_formula(text)
         assert not result.proved and str(result) and result._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("(25^(d/2)-9^(d/2))/2", "fractional power"),
+        ("((n+2)^d-n^d)/2*4^(1/2)/2", "fractional power"),
+        ("((n+2)^n-n^n)/2", "side equals their dimension"),
+    ],
+)
+def test_a_right_formula_that_cannot_be_audited_is_not_called_wrong(text, cause):
+    with pytest.raises(BadInput, match=cause):
+        audit_formula(text)
+
+
+@pytest.mark.parametrize(
+    ("fault", "condition"), [("+ C(2,d+1)", "for d >= 2"), ("* (n-2)/(n-2)", "for n > 2")]
+)
+def test_a_formula_is_not_wrong_outside_its_own_condition(fault, condition):
+    assert audit_formula(f"((n+2)^d-n^d)/2 {fault}").wrong
+    report = audit_formula(f"((n+2)^d-n^d)/2 {fault} {condition}")
+    assert not report.wrong
+    assert not report.proved

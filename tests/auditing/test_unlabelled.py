@@ -196,3 +196,30 @@ def test_a_row_with_a_spoilt_cell_is_never_skipped(row, column, spoilt):
     rows[row][column] = spoilt
     with pytest.raises(BadInput, match=f"row {row + 1}, column {column + 1}"):
         audit("\n".join(map(",".join, rows)))
+
+
+@pytest.mark.parametrize("caption", ["Table 2:", "Lines:", "A102728:", "The number of lines:"])
+@pytest.mark.parametrize(
+    ("figures", "cells"),
+    [
+        ("8 49 273\n10 76 520\n12 109 888\n14 148 1400", 12),
+        ("8, 49, 273\n10, 76, 520\n12, 109, 888", 9),
+        ("0, 1, 8, 49, 273,\n1441, 7448, 37969, 192032", 9),
+    ],
+)
+def test_figures_beside_a_caption_are_checked(caption, figures, cells):
+    report = audit(f"{caption} {figures}")
+    assert (report.cells, len(report.wrong)) == (cells, 1)
+
+
+def test_dots_in_the_middle_of_a_list_are_not_one_missing_term():
+    with pytest.raises(BadInput, match="column 6"):
+        audit("1,8,49,272,1441,...,966722\n")
+
+
+def test_one_line_of_terms_is_not_taken_for_a_file_name():
+    assert len(audit("A005059 0, 1, 8, 49, 273, 1441, 7448").wrong) == 1
+
+
+def test_zero_is_not_a_rounded_count():
+    assert len(audit("n,d,lines\n3,3,0e5\n3,2,8").wrong) == 1
