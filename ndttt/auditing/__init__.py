@@ -6,7 +6,10 @@ from ndttt.auditing._report import Audit, FormulaAudit
 
 # isort: split
 # These are for the audit widget. Only the names in `__all__` are public.
-from ndttt.auditing._reading import MAX_FILE_BYTES as MAX_FILE_BYTES
+from ndttt.auditing._reading import (
+    LIST_OF_FIGURES as LIST_OF_FIGURES,
+    MAX_FILE_BYTES as MAX_FILE_BYTES,
+)
 from ndttt.auditing._report import headline as headline
 
 __all__ = ["Audit", "FormulaAudit", "audit", "audit_formula"]

@@ -13,7 +13,7 @@ from typing import Any
 from ndttt._errors import BadInput, whole_number
 from ndttt._formatting import quoted
 from ndttt.auditing._claims import read_claims
-from ndttt.auditing._headers import find_table, is_named, table_of_rows
+from ndttt.auditing._headers import Table, find_table, is_named, table_of_rows
 from ndttt.auditing._judging import judge_claims
 from ndttt.auditing._reading import read_grids
 from ndttt.auditing._report import Audit, report_of
@@ -49,7 +49,7 @@ def audit(
         except BadInput:
             with suppress(BadInput):
                 if not (sides or dimensions) and (long := table_of_rows(grids)):
-                    return report_of(*judge_claims(read_claims(long, rows)))
+                    return _with_header(long, rows)
             raise
 
     def if_figures_fit() -> Audit | None:
@@ -63,12 +63,12 @@ def audit(
     if table and is_named(table.header):
         if sides or dimensions:
             raise BadInput("the table's header already gives its labels; leave out --n and --d")
-        return report_of(*judge_claims(read_claims(table, rows)))
+        return _with_header(table, rows)
     if not table or sides or dimensions:
         return without_header()
     # What looked like a header may have been the first row of counts.
     try:
-        report = report_of(*judge_claims(read_claims(table, rows)))
+        report = _with_header(table, rows)
     except BadInput:
         if (unlabelled := if_figures_fit()) is None:
             raise
@@ -76,6 +76,10 @@ def audit(
     if 2 * len(report.wrong) > report.cells and not report.diagnosis:
         return report if (unlabelled := if_figures_fit()) is None else unlabelled
     return report
+
+
+def _with_header(table: Table, rows: str | None) -> Audit:
+    return report_of(*judge_claims(read_claims(table, rows)))
 
 
 def _labels(given: int | Iterable[int] | None, name: str, least: int) -> list[int] | None:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import permutations, product
+from itertools import product
 from typing import NamedTuple
 
 from ndttt import counting
@@ -121,7 +121,7 @@ def _readings(
             "side, a dimension and the index of a sum, so put numbers in place of the others"
         )
     if len(letters) == 2:
-        for names in list(permutations("nd"))[: 1 if letters == ["n", "d"] else 2]:
+        for names in ["nd"] if letters == ["n", "d"] else ["nd", "dn"]:
             yield _Letters(dict(zip(letters, names, strict=True)), fixed)
     elif fixed or not letters:
         yield _Letters(dict.fromkeys(letters, "d" if "n" in fixed else "n"), fixed)
@@ -133,8 +133,11 @@ def _readings(
                 "the formula seems to be for the boards whose side equals their dimension, which "
                 "cannot be audited on their own; give the dimension a letter of its own"
             )
+        others = list(range(2, 101))
         side = int(values[1]) // 2 - 1  # if the letter is d, as n^2 has 2n + 2 lines
-        for other in [*range(2, 101), *[side] * (100 < side <= _LARGEST["n"])]:
+        if 100 < side <= _LARGEST["n"]:
+            others.append(side)
+        for other in others:
             rows = {"n": [closed_form(other, at) for at in _ONE_AXIS]}
             if letters != ["d"] and other <= 100:
                 rows["d"] = [closed_form(at, other) for at in _ONE_AXIS]

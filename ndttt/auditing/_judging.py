@@ -21,6 +21,7 @@ from ndttt.counting import (
     facet_lines,
     limit_digits,
     pairing_threshold,
+    unchecked_closed_form,
 )
 from ndttt.rules import MAX_DIMENSIONS, MAX_SIDE, Game, parse_moves
 
@@ -123,7 +124,7 @@ def truth(claim: Claim) -> int:
             return facet_lines(n, d, int(quantity.partition("-")[0]))
         if quantity == "threshold":
             return _threshold(d)
-        return int((n + 2) ** d - n**d) // 2 if quantity == "lines" else int(n**d)
+        return unchecked_closed_form(n, d) if quantity == "lines" else int(n**d)
     game = _board_of(labels)
     if quantity == "cells":
         return game.cell_count
@@ -201,7 +202,7 @@ def formula_at(n: int, d: int) -> int | None:
     """The closed form, which has a value for n < 0 too; None if it is too large or not whole."""
     if n > MAX_SIDE or not 0 <= d <= MAX_DIMENSIONS or digits_at_most(abs(n), d) > MAX_COUNT_DIGITS:
         return None
-    return int((n + 2) ** d - n**d) // 2
+    return unchecked_closed_form(n, d)
 
 
 def _shortlist(checked: Checked) -> list[Diagnosis]:

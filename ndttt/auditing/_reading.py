@@ -61,10 +61,14 @@ _SCIENTIFIC = re.compile(
     r"(?P<sign>[-+]?)(?P<whole>[0-9]+)(?:[.,](?P<part>[0-9]*))?"
     r" ?(?:e|[x×*·] ?10 ?\^) ?(?P<power>[-+]?[0-9]{1,5})"
 )
-_PASTED_TEXT = re.compile(
-    r"[\r\n]|<tr\b|^\s*\{\{|^\s*(\[\s*\{|\{\s*\")|^\s*$|^[\s\[{]*\d+([,;\s]+\d+){2}[^a-zA-Z]*(\(list;.*)?$"
-    r"|(\d, .{0,12}){3}\d| & .{0,200}\\\\"
-)  # it cannot be a file's name
+LIST_OF_FIGURES = re.compile(r"[\s\[{]*\d+([,;\s]+\d+){2}")  # the start of one
+_PASTED_TEXT = re.compile(  # it cannot be a file's name
+    r"[\r\n]|^\s*$"
+    r"|<tr\b| & .{0,200}\\\\"  # HTML or LaTeX
+    r"|^\s*\{\{|^\s*(\[\s*\{|\{\s*\")"  # Mathematica or JSON
+    rf"|^{LIST_OF_FIGURES.pattern}[^a-zA-Z]*(\(list;.*)?$"
+    r"|(\d, .{0,12}){3}\d"  # a list among words
+)
 
 MAX_FILE_BYTES = 20_000_000
 

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import groupby, pairwise, product
 from math import isqrt
 from typing import NamedTuple
@@ -49,7 +50,7 @@ class _Block:
     notes: list[str]
     heading: list[str]  # the words just above it
 
-    @property
+    @cached_property
     def figures(self) -> list[_Figure]:
         return [figure for row in self.rows for figure in row]
 
@@ -84,7 +85,7 @@ def infer_claims(grids: Iterable[Grid], n: Given, d: Given, rows: str | None) ->
             "found no table of line counts; it needs rows of numbers, if possible under a header "
             "row that is either wide (d\\n, 3, 4, 5) or long (n, d, lines)"
         )
-    block, labelling = max(found, key=lambda pair: _merit(*pair))
+    block, labelling = max(found, key=lambda pair: len(_right(*pair)))
     for number, place, text in block.figures:
         if not number and not is_blank(text):
             raise SpoiltFigure(
@@ -196,7 +197,8 @@ def _label(block: _Block, n: Given, d: Given, rows: str | None) -> _Labelling:
             not given or [*given] == has for given, has in zip((n, d), option.axes(), strict=True)
         )
     ]
-    options.sort(key=lambda option: -_merit(block, option))
+    right = {option: _right(block, option) for option in options}
+    options.sort(key=lambda option: -len(right[option]))
     if n and d:
         if not options:
             raise BadInput(
@@ -205,12 +207,11 @@ def _label(block: _Block, n: Given, d: Given, rows: str | None) -> _Labelling:
                 f"and {counted(len(d), 'dimension')}; correct --n or --d"
             )
         return options[0]
-    merits = [_merit(block, option) for option in options[:2]]
-    if not options or not _is_convincing(block, options[0]):
+    if not options or not _is_convincing(block, right[options[0]]):
         raise BadInput(
             f"the table has no labels, and its figures do not show what they are; {_ASK}"
         )
-    if merits[1:] == merits[:1]:
+    if len(options) > 1 and len(right[options[1]]) == len(right[options[0]]):
         raise BadInput(f"the figures could be {options[0]}, or {options[1]}; {_ASK}")
     if doubt := _doubt(block, options[0]):
         raise BadInput(f"the table has no labels, and {doubt}; {_ASK}")
@@ -296,12 +297,8 @@ def _near(number: WrittenNumber | None, board: Board) -> int | None:
     return formula_at(*board) if is_possible or board[0] < 0 else None
 
 
-def _merit(block: _Block, labelling: _Labelling) -> int:
-    return len(_right(block, labelling))
-
-
-def _is_convincing(block: _Block, labelling: _Labelling) -> bool:
-    right, filled = _right(block, labelling), sum(bool(figure.number) for figure in block.figures)
+def _is_convincing(block: _Block, right: list[int]) -> bool:
+    filled = sum(bool(figure.number) for figure in block.figures)
     return 2 * len(right) > filled and len(set(right) - {0}) >= EVIDENCE
 
 

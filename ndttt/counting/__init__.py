@@ -35,7 +35,11 @@ from ndttt.counting._expressions import (
     substituted as substituted,
     written as written,
 )
-from ndttt.counting._formulas import digits_at_most as digits_at_most, facet_lines as facet_lines
+from ndttt.counting._formulas import (
+    digits_at_most as digits_at_most,
+    facet_lines as facet_lines,
+    unchecked_closed_form as unchecked_closed_form,
+)
 from ndttt.counting._parsing import parse as parse, without_remarks as without_remarks
 from ndttt.counting._tables import (
     MAX_COUNT_DIGITS as MAX_COUNT_DIGITS,

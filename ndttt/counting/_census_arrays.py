@@ -85,8 +85,7 @@ class Enumerator:
             parents, moves = np.divmod(firsts, children.shape[1])
             stones = stones[~over]
             stones = np.column_stack([stones[parents], self.free_cells(stones)[parents, moves]])
-            routes = _flow(children, routes[~over], len(firsts), once=False)
-            merged = _flow(children, merged[~over], len(firsts), once=True)
+            routes, merged = _flow(children, routes[~over], merged[~over], len(firsts))
 
     def batches(self, rows: Array) -> list[Array]:
         size = max(16, _BATCH // len(self.maps))
@@ -160,10 +159,10 @@ def _classes(keys: Array) -> tuple[Array, Array]:
     return numbers.reshape(keys.shape), order[is_first]
 
 
-def _flow(children: Array, counts: Array, size: int, *, once: bool) -> Array:
-    """Each child's sum of its parents' counts, for every move, or only `once` for each parent."""
-    total = np.zeros(size, np.int64)
+def _flow(children: Array, routes: Array, merged: Array, size: int) -> tuple[Array, Array]:
+    """Each child's sums: of the routes for every move to it, and of the merged for each parent."""
+    all_routes, all_merged = np.zeros(size, np.int64), np.zeros(size, np.int64)
     for at, column in enumerate(columns := children.T.copy()):
-        is_new = (columns[:at] != column).all(axis=0) if once else True
-        np.add.at(total, column, counts * is_new)
-    return total
+        np.add.at(all_routes, column, routes)
+        np.add.at(all_merged, column, merged * (columns[:at] != column).all(axis=0))
+    return all_routes, all_merged

@@ -11,7 +11,11 @@ def closed_form(n: int, d: int) -> int:
 
     For n < 2 the formula still has a value, but it does not count distinct lines.
     """
-    n, d = _side(n), _dimensions(d)
+    return unchecked_closed_form(_side(n), _dimensions(d))
+
+
+def unchecked_closed_form(n: int, d: int) -> int:
+    """The same formula for any whole n, since other people's tables may start at n = -1."""
     return int((n + 2) ** d - n**d) // 2
 
 

@@ -182,6 +182,8 @@ class _Algebra:
         return one * other
 
     def unknown(self, key: Hashable) -> Any:
-        if key not in self.unknowns and len(self.unknowns) == len(_UNKNOWNS):
-            raise _Undecided
-        return self.unknowns.setdefault(key, _UNKNOWNS[len(self.unknowns) % len(_UNKNOWNS)])
+        if key not in self.unknowns:
+            if len(self.unknowns) == len(_UNKNOWNS):
+                raise _Undecided
+            self.unknowns[key] = _UNKNOWNS[len(self.unknowns)]
+        return self.unknowns[key]

@@ -1,6 +1,5 @@
 """A box that audits a pasted or uploaded table, or a typed formula."""
 
-import re
 import textwrap
 from typing import Any
 
@@ -8,12 +7,11 @@ import traitlets
 
 from ndttt._errors import BadInput
 from ndttt._formatting import escape, quoted
-from ndttt.auditing import MAX_FILE_BYTES, Audit, audit, audit_formula, headline
+from ndttt.auditing import LIST_OF_FIGURES, MAX_FILE_BYTES, Audit, audit, audit_formula, headline
 from ndttt.drawing import PALETTE, Picture
 from ndttt.widgets._base import PictureWidget, asset, widget_module
 
 _MAX_UPLOAD = MAX_FILE_BYTES // 4  # Jupyter drops a connection that carries much more
-_LIST = re.compile(r"[\s\[{]*\d+([,;\s]+\d+){2}")
 _ADVICE = "choose {} in the menu “Rows are”", "type a sheet's name in the box “Sheet”"
 
 
@@ -41,7 +39,7 @@ class Auditor(PictureWidget):
         try:
             if request["file"]:
                 self.result = audit(content, rows=rows, sheet=sheet)
-            elif "\n" in text.strip() or '"' in text or _LIST.match(text):
+            elif "\n" in text.strip() or '"' in text or LIST_OF_FIGURES.match(text):
                 self.result = audit(f"{text}\n", rows=rows)  # the line break shows it is no path
             elif text.strip():
                 self.result = audit_formula(text)
