@@ -874,7 +874,8 @@ table = counting.positions(game).set_index("board")
 table.loc[["X........", ".X.......", "....X...."]].T
 
 # %% [markdown]
-# We turned that table on its side with `.T`, so that it fits. These are its columns.
+# We turned that table on its side with `.T`, so that it fits. So the names down its left side
+# are the columns of `table`. This is what they mean.
 #
 # | column | meaning |
 # |---|---|
@@ -887,7 +888,7 @@ table.loc[["X........", ".X.......", "....X...."]].T
 # | `orbit` | The size of the position's class. |
 # | `p_x`, `p_o`, `p_draw` | The chances of each result, if both players now move at random. |
 #
-# Now each question takes one line.
+# Now each question takes only a line or two.
 #
 # **How likely is X to win, if both players move at random?** `loc` picks a row and a column.
 
@@ -895,14 +896,15 @@ table.loc[["X........", ".X.......", "....X...."]].T
 print(table.loc[".........", "p_x"])
 
 # %% [markdown]
-# **How many games are perfect?** `table[table.is_over]` keeps only the terminal positions, and
-# every game is a route to one of those.
+# **How many games are perfect?** Every game is a route to a terminal position, so we keep only the
+# rows in which `is_over` is true.
 #
 # **Predict:** in how many of the 255,168 games does neither player make a mistake? Is it nearer to
 # 1% of them, or to 10%?
 
 # %%
-reveal(int(table[table.is_over].perfect_paths.sum()))
+terminal_rows = table[table.is_over]
+reveal(int(terminal_rows.perfect_paths.sum()))
 
 # %% [markdown] tags=["reveal"]
 # There are 3,584, which is about 1.4%. All of them are draws.
@@ -912,7 +914,7 @@ reveal(int(table[table.is_over].perfect_paths.sum()))
 # ply and a value. The value of a terminal position is its result.
 
 # %%
-table[table.is_over].pivot_table("paths", index="ply", columns="value", aggfunc="sum", fill_value=0)
+terminal_rows.pivot_table("paths", index="ply", columns="value", aggfunc="sum", fill_value=0)
 
 # %% [markdown]
 # **In how many positions can X force a win, at each ply?** `crosstab` counts the rows for each pair

@@ -727,7 +727,7 @@ print("after X plays 5 and O plays 2:", RESULT[solve(play(three, [5, 2])).value]
 # - **Proved here** means that `solve` found the value. For `4^3`, it uses the certificate that you
 #   will check in lesson 10.
 # - **Reported** means that someone else has published a value, and we have not checked it.
-# - **Open** means that a paper which we have read says that nobody knows the value.
+# - **Open** means that the abstract of a research paper says that nobody knows the value.
 # - **Not settled here** means only that `solve` did not find the value within the work that we
 #   allowed it. Somebody may have a proof that we have missed.
 
